@@ -1,0 +1,28 @@
+"""spaCy components that find persons in Russian text, normalise their names and resolve pronouns."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from .components.extensions import register_extensions
+    from .components.person import Person
+    from .models.weights import WeightsError
+    from .names.record import PersonName
+    from .names.strings import inflect_name, parse_name, same_person
+
+__all__ = ["Person", "PersonName", "WeightsError", "inflect_name", "parse_name", "register_extensions", "same_person"]
+
+_HOMES = {
+    "register_extensions": "components.extensions",
+    "Person": "components.person",
+    "WeightsError": "models.weights",
+    "PersonName": "names.record",
+    **dict.fromkeys(("inflect_name", "parse_name", "same_person"), "names.strings"),
+}
+
+
+def __getattr__(name: str) -> Any:
+    """Import on first use: every spaCy pipeline on the machine imports this package."""
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f".{_HOMES[name]}", __name__), name)

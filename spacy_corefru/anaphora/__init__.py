@@ -1,0 +1,1 @@
+"""Pronouns: candidates, features and decoding."""

@@ -1,0 +1,174 @@
+"""Which candidates each anaphor considers, and what the ranker is told about each pair."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..models.ranker import Pairs, spread
+from ..russian.morphology import CLASSES, TRAITS
+from ..russian.pronouns import PLURAL, Kind
+from ..russian.text import Text
+from .candidates import NOT_A_PRONOUN, OTHER_PRONOUN, Anaphors, Candidates
+
+FEATURE_COUNT = 71
+NONE = -1
+"""The candidate that stands for having no antecedent."""
+
+_OFFSETS = np.arange(-128, 40)
+# By kind of pronoun: how many candidates before it and after it, and how many sentences back and ahead.
+_LIMITS = np.array([(32, 4, 8, 0), (14, 0, 1, 0), (24, 10, 10, 6), (24, 6, 1, 0)])
+_NEAREST_OF_ANY_CLASS = 8
+# By kind of pronoun: whether it may go through a pronoun of each kind. The last column is for nouns.
+_THROUGH = np.array([(1, 1, 0, 0, 0, 1), (1, 0, 0, 0, 1, 1), (1, 0, 1, 0, 0, 1), (1, 1, 1, 0, 1, 1)], bool)
+
+
+@dataclass
+class Choices:
+    pairs: Pairs
+    candidate: np.ndarray
+    """For each pair, its row in `Candidates`, or NONE."""
+
+
+class PairMaker:
+    """Holds what the pairs of one text have in common, so that they can be made a batch at a time."""
+
+    def __init__(self, text: Text, candidates: Candidates) -> None:
+        self.text, self.candidates = text, candidates
+        words = candidates.last
+        self.line = np.cumsum(text.new_line)
+        self.commas = np.cumsum(text.is_any(","))
+        self.verbs = np.cumsum(text.has("VERB", 0.5))
+        self.animacy = np.where(candidates.name >= 0, 1.0, self._chance(words, "anim"))
+        self.nominative = self._chance(words, "nomn")
+        self.mentions = np.bincount(candidates.entity)[candidates.entity]
+        # «Министр заявила» shows a gender that the dictionary does not.
+        following = np.minimum(words + 1, len(text) - 1)
+        verb = text.has("past", 0.5)[following] & text.has("VERB", 0.5)[following] & (self.nominative > 0.3)
+        self.verb_classes = sum(
+            (np.bincount(candidates.entity, verb & text.has(name)[following]) > 0)[candidates.entity] << bit
+            for bit, name in enumerate(CLASSES)
+        ) * np.ones(len(words), dtype=int)
+
+    def _chance(self, words: np.ndarray, trait: str) -> np.ndarray:
+        return (self.text.traits[words, TRAITS[trait]] / 255.0) ** 2
+
+    def choices(self, anaphors: Anaphors) -> Choices:
+        """The pairs of some anaphors: for each, its candidates in text order and then NONE."""
+        rows, considered = self._window(anaphors)
+        owner, column = np.nonzero(np.pad(considered, ((0, 0), (0, 1)), constant_values=True))
+        candidate = np.pad(rows, ((0, 0), (0, 1)), constant_values=NONE)[owner, column]
+        real, anaphor = candidate != NONE, anaphors.words[owner]
+        first = np.where(real, self.candidates.first[candidate], anaphor)
+        last = np.where(real, self.candidates.last[candidate], anaphor)
+        keys = owner * (len(self.candidates.heads) + 1) + np.where(real, self.candidates.entity[candidate] + 1, 0)
+        pairs = Pairs(anaphor, first, last, np.unique(keys, return_inverse=True)[1], np.zeros(0))
+        kind, agrees = anaphors.kind[owner], anaphors.agrees[owner]
+        about_pair = [*self._position(pairs), *self._fit(pairs, candidate, agrees)]
+        about_anaphor = [
+            ~real,
+            *(kind == value for value in Kind),
+            self.text.quotation[anaphor] > 0,
+            np.full(len(real), (self.candidates.name >= 0).any()),
+        ]
+        features = np.array(about_pair + about_anaphor, dtype="float32").T
+        features[~real, : len(about_pair)] = 0
+        pairs.features = features
+        return Choices(pairs, candidate)
+
+    def _window(self, anaphors: Anaphors) -> tuple[np.ndarray, np.ndarray]:
+        """For each anaphor, the rows of the candidates around it and which of them it considers."""
+        text, candidates = self.text, self.candidates
+        word, kind, agrees = anaphors.words[:, None], anaphors.kind[:, None], anaphors.agrees[:, None]
+        unbounded = np.searchsorted(candidates.last, word) + _OFFSETS
+        rows = unbounded.clip(0, len(candidates.heads) - 1)
+        head, other = candidates.last[rows], candidates.kind[rows]
+        most_before, most_after, back, ahead = _LIMITS[anaphors.kind].T[:, :, None]
+        sentences = text.sentence[head] - text.sentence[word]
+        ok = (rows == unbounded) & (head != word) & (sentences >= -back) & (sentences <= ahead)
+        ok &= _THROUGH[kind, other]
+        # Pronouns are resolved kind by kind in text order, so a later one must be of an earlier kind.
+        ok &= (head < word) | (other == NOT_A_PRONOUN) | ((other < kind) & (kind > Kind.RELATIVE))
+        ok &= (candidates.members[rows] == 1) | ((agrees & PLURAL > 0) & (head < word))
+        ok &= ~candidates.scattered[rows] | (kind == Kind.PERSONAL)
+        # A speaker is named outside the quotation.
+        ok &= (kind != Kind.SPEAKER) | (text.quotation[head] == 0) | (other == Kind.SPEAKER)
+        # A woman is never «он», nor a man «она».
+        gender = candidates.gender[rows]
+        ok &= (gender == 0) | (gender & agrees > 0)
+        before = ok & (head < word)
+        before &= (candidates.classes[rows] & agrees > 0) | (_from_right(before) <= _NEAREST_OF_ANY_CLASS)
+        after = ok & (head > word)
+        return rows, before & (_from_right(before) <= most_before) | after & (after.cumsum(axis=1) <= most_after)
+
+    def _position(self, pairs: Pairs) -> list[np.ndarray]:
+        text, anaphor, head = self.text, pairs.anaphor, pairs.last
+        distance = np.abs(anaphor - head)
+        quoted = text.quotation[head]
+        return [
+            head > anaphor,
+            np.log1p(distance) / 3,
+            *_steps(distance, 2, 3, 4, 6, 9, 14, 22, 35, 60),
+            *_steps(np.abs(text.sentence[anaphor] - text.sentence[head]), 1, 2, 3, 5),
+            *_steps(np.abs(self.line[anaphor] - self.line[head]), 1, 2),
+            *_steps(np.abs(self.commas[anaphor] - self.commas[head]), 1, 2, 3),
+            *_steps(np.abs(self.verbs[anaphor] - self.verbs[head]), 1, 2, 3, 5),
+            quoted > 0,
+            quoted == text.quotation[anaphor],
+            text.sentence[head] == 1,
+            np.log1p(head - pairs.first) / 2,
+        ]
+
+    def _fit(self, pairs: Pairs, rows: np.ndarray, agrees: np.ndarray) -> list[np.ndarray]:
+        """How well the candidate agrees, and how prominent it is among those that do."""
+        text, candidates, starts = self.text, self.candidates, pairs.starts
+        anaphor, head, kind = pairs.anaphor, pairs.last, candidates.kind[rows]
+        before = head < anaphor
+        agreeing = candidates.classes[rows] & agrees > 0
+        animate, subject = self.animacy[rows], self.nominative[rows]
+
+        def nearer(flag: np.ndarray) -> np.ndarray:
+            """How many candidates with the flag stand between this one and the anaphor."""
+            total = np.cumsum(flag & before)
+            return spread(np.maximum, total, starts) - total
+
+        def of_entity(values: np.ndarray) -> np.ndarray:
+            return np.bincount(pairs.entity, values)[pairs.entity]
+
+        sentences = text.sentence[anaphor] - text.sentence[head]
+        salience = of_entity(before * (1 + subject) * 0.7 ** np.abs(sentences))
+        latest = np.full(pairs.entity.max() + 1, -1)
+        latest[pairs.entity[before]] = head[before]
+        return [
+            agreeing,
+            sum(self._chance(head, name) * (agrees >> bit & 1) for bit, name in enumerate(CLASSES)) + 0 * head,
+            candidates.gender[rows] > 0,
+            self.verb_classes[rows] & agrees > 0,
+            (self.verb_classes[rows] > 0) & (self.verb_classes[rows] & agrees == 0),
+            *(kind == value for value in (Kind.PERSONAL, Kind.RELATIVE, Kind.SPEAKER, OTHER_PRONOUN)),
+            text.codes[head, 0] == text.codes[anaphor, 0],
+            *_steps(candidates.members[rows], 2, 3),
+            candidates.scattered[rows],
+            candidates.name[rows] == head,
+            candidates.name[rows] >= 0,
+            animate,
+            *_steps(nearer(before), 1, 2, 4),
+            *_steps(nearer(agreeing), 1, 2, 3, 5),
+            *_steps(nearer(agreeing & (animate > 0.5)), 1, 2),
+            *_steps(nearer(agreeing & (subject > 0.5)), 1, 2),
+            *_steps(nearer(agreeing & (candidates.name[rows] == head)), 1, 2),
+            np.log1p(salience),
+            agreeing & (salience >= spread(np.maximum, salience * agreeing, starts)),
+            np.log(np.minimum(self.mentions[rows], 20)) / 2,
+            latest[pairs.entity] == head,
+            of_entity(before & (sentences == 0)) > 0,
+            of_entity(head > anaphor) > 0,
+            np.log1p(of_entity(before)),
+        ]
+
+
+def _from_right(flags: np.ndarray) -> np.ndarray:
+    return flags[:, ::-1].cumsum(axis=1)[:, ::-1]
+
+
+def _steps(values: np.ndarray, *bounds: int) -> list[np.ndarray]:
+    return [values >= bound for bound in bounds]

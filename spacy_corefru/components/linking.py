@@ -1,0 +1,62 @@
+"""What the methods of `pronoun_anaphora` share: candidates, decoding and annotation."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from spacy.tokens import Doc
+from spacy.training import Example
+
+from ..anaphora.candidates import Anaphors, Candidates, Named, find_anaphors, find_candidates
+from ..anaphora.decoding import Options, best_links
+from . import annotations
+from .words import Words
+
+
+class PronounLinker:
+    """A method supplies `options` and `tuned_threshold`."""
+
+    def configure(self, threshold: float | None, cluster_prefix: str | None) -> None:
+        if threshold is not None and not 0 <= threshold <= 1:
+            raise ValueError(f"threshold is a probability, from 0 to 1, and {threshold} is not.")
+        self.threshold, self.cluster_prefix = threshold, cluster_prefix
+
+    @property
+    def tuned_threshold(self) -> float:
+        raise NotImplementedError
+
+    def options(self, doc: Doc, words: Words, anaphors: Anaphors, candidates: Candidates) -> Options:
+        raise NotImplementedError
+
+    def __call__(self, doc: Doc) -> Doc:
+        threshold = self.tuned_threshold if self.threshold is None else self.threshold
+        words = Words(doc)
+        anaphors, links = find_anaphors(words), []
+        if len(anaphors):
+            candidates = find_candidates(words, anaphors, named_mentions(doc, words))
+            options = self.options(doc, words, anaphors, candidates) if candidates.heads else {}
+            links = [
+                annotations.StoredLink(words.of_word(link.pronoun), list(map(words.of_word, link.heads)), link.score)
+                for link in best_links(anaphors, candidates, options)
+                if link.score >= threshold
+            ]
+        annotations.write_links(doc, links, self.cluster_prefix)
+        return doc
+
+    def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, float]:
+        from ..training.scorers import score_links
+
+        return score_links(examples)
+
+
+def named_mentions(doc: Doc, words: Words) -> list[Named]:
+    """The names that earlier components found, if any."""
+    stored = annotations.read(doc)
+    names = []
+    for mention in annotations.stored_mentions(doc, words) or ():
+        extent = words.extent(mention.start, mention.end)
+        named = [i for i in range(mention.start, mention.end) if words.words[i].capitalised and len(words.key(i)) > 2]
+        head = next((i for i in named if not words.key(i).endswith(".")), mention.start)
+        person = stored.owners.get(extent)
+        gender = mention.name.gender if person is None else stored.persons[person]["gender"]
+        names.append(Named(mention.start, mention.end, head, person, gender, mention.descriptor_head))
+    return names

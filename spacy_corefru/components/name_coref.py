@@ -1,0 +1,111 @@
+"""The `name_coref` component."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cache
+from itertools import count
+from typing import Any
+
+import numpy as np
+import spacy
+from spacy.language import Language
+from spacy.pipeline import Pipe
+from spacy.tokens import Doc
+from spacy.training import Example
+from spacy.vocab import Vocab
+
+from ..models.weights import Arrays, bundled_arrays, damaged, require_shapes
+from ..names.aliases import comparable_forms
+from ..names.clustering import Weights, cluster, cluster_published
+from ..names.gathering import gather
+from ..names.known import KnownPeople
+from ..names.pair_features import EXTENDED, PUBLISHED
+from ..names.record import Mention
+from . import annotations
+from .network import StoredWeights
+from .person_mentions import PersonMentions
+from .words import Words, require_russian
+
+# For each method: its features, its clustering, and the name of its bundled weights.
+METHODS = {
+    "default": (EXTENDED, cluster, "name_coref"),
+    "published": (PUBLISHED, cluster_published, "name_coref_published"),
+}
+
+
+@cache
+def default_finder() -> PersonMentions:
+    finder = spacy.blank("ru").add_pipe("person_mentions")
+    assert isinstance(finder, PersonMentions)
+    return finder
+
+
+class NameCoref(StoredWeights, Pipe):
+    """Joins the name mentions of each person."""
+
+    def __init__(
+        self, vocab: Vocab, name: str, *, method: str, known_people: Sequence[Mapping[str, Any]], cluster_prefix: str
+    ) -> None:
+        require_russian(vocab, "name_coref")
+        if method not in METHODS:
+            raise ValueError(f"name_coref has no method {method!r}. Choose one of: {', '.join(METHODS)}.")
+        self.name, self.method, self.cluster_prefix = name, method, cluster_prefix
+        self.known = KnownPeople(known_people)
+        self._weights: Weights = {}
+
+    @property
+    def weights(self) -> Weights:
+        """The regression's weight for each pair feature, and its `intercept`."""
+        if not self._weights:
+            self.from_arrays(bundled_arrays(METHODS[self.method][2]), "the bundled name_coref")
+        return self._weights
+
+    def __call__(self, doc: Doc) -> Doc:
+        words = Words(doc)
+        mentions = self.mentions(doc, words)
+        forms = comparable_forms(words, mentions)
+        clusters = METHODS[self.method][1](mentions, forms, self.weights)
+        known = self.known.identify([{forms[i] for i in members} for members in clusters])
+        unused_ids = (id for number in count(1) if (id := f"P{number}") not in self.known.people)
+        by_id: dict[str | int, list[int]] = {}
+        for id, members in zip(known, clusters, strict=True):
+            by_id.setdefault(next(unused_ids) if id is None else id, []).extend(members)
+        persons = []
+        for id, members in by_id.items():
+            own = [mentions[i] for i in sorted(members)]
+            extents = [list(words.extent(mention.start, mention.end)) for mention in own]
+            persons.append({"id": id, **gather([mention.name for mention in own]), "mentions": extents})
+        annotations.write_persons(doc, persons, self.cluster_prefix)
+        return doc
+
+    def mentions(self, doc: Doc, words: Words) -> list[Mention]:
+        """The names from upstream. If there are none, or they are bare spans, this finds or parses them."""
+        mentions = annotations.stored_mentions(doc, words)
+        if mentions is None or not annotations.has_names(doc):
+            given = doc.spans.get(annotations.MENTIONS)
+            mentions = default_finder().find(doc, words) if given is None else default_finder().parse(words, given)
+            annotations.write_mentions(doc, words, mentions)
+        return mentions
+
+    def initialize(self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None) -> None:
+        """Fit the pair weights on the examples' `gold_names`. If they have none, the weights stay."""
+        references = [example.reference for example in get_examples() if example.reference.spans.get("gold_names")]
+        if references:
+            from ..training.name_pairs import fit_pair_weights
+
+            finder = next((pipe for _, pipe in nlp.components if isinstance(pipe, PersonMentions)), None) if nlp else None
+            self._weights = fit_pair_weights(references, finder or default_finder(), self.method)
+
+    def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, float]:
+        from ..training.scorers import score_persons
+
+        return score_persons(examples)
+
+    def to_arrays(self) -> Arrays:
+        return {"features": np.array(list(self.weights)), "weights": np.array(list(self.weights.values()))}
+
+    def from_arrays(self, arrays: Arrays, origin: str) -> None:
+        features = ["intercept", *METHODS[self.method][0]]
+        require_shapes(arrays, {"weights": (len(features),)}, origin)
+        if "features" not in arrays or arrays["features"].tolist() != features:
+            raise damaged(origin, f"the features are not those of method {self.method!r}")
+        self._weights = dict(zip(features, arrays["weights"].tolist(), strict=True))

@@ -1,0 +1,95 @@
+"""The `person_mentions` component."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from spacy.tokens import Doc, Span
+from spacy.training import Example
+from spacy.util import filter_spans
+from spacy.vocab import Vocab
+from thinc.api import Model
+
+from ..models.inputs import word_inputs
+from ..models.tagger import BEGIN, INSIDE, OUTSIDE, Tagging, decode, harmonise, tag
+from ..models.weights import Arrays
+from ..names.boundaries import mend, recover, trim
+from ..names.normalise import normalise
+from ..names.record import Mention
+from ..russian.lexicon import Lexicon
+from ..russian.morphology import CODES
+from . import annotations
+from .network import NetworkPipe
+from .words import Words
+
+METHODS = ("tagger", "ents", "rules")
+PERSON_LABELS = ("PER", "PERSON")
+
+
+class PersonMentions(NetworkPipe):
+    """Finds person names, parses each into its parts and puts it into the nominative."""
+
+    factory = "person_mentions"
+
+    def __init__(self, vocab: Vocab, model: Model, name: str, *, method: str, lexicon: Lexicon) -> None:
+        super().__init__(vocab, model, name)
+        if method not in METHODS:
+            raise ValueError(f"person_mentions has no method {method!r}. Choose one of: {', '.join(METHODS)}.")
+        self.method, self.lexicon = method, lexicon
+
+    def __call__(self, doc: Doc) -> Doc:
+        words = Words(doc)
+        annotations.write_mentions(doc, words, self.find(doc, words))
+        return doc
+
+    def find(self, doc: Doc, words: Words) -> list[Mention]:
+        """The parsed names of a Doc, which stays as it is."""
+        if self.method == "ents":
+            if len(doc) and not doc.has_annotation("ENT_IOB"):
+                raise ValueError(
+                    'person_mentions with method="ents" needs doc.ents. Put an entity recogniser before it, '
+                    'or use the default method="tagger".'
+                )
+            return self.parse(words, (ent for ent in doc.ents if ent.label_ in PERSON_LABELS))
+        if not len(words):
+            return []
+        if self.method == "rules":
+            from .rule_finder import find_by_rules
+
+            return normalise(words, mend(words, find_by_rules(words, self.lexicon), self.lexicon), self.lexicon)
+        tagging = self._tag(words)
+        tags = harmonise(tagging.tags, words.codes[:, CODES.index("stem")], words.has("title"))
+        cases = tagging.chances("Case")
+        begins = tags[:, BEGIN] / (tags[:, BEGIN] + tags[:, INSIDE])
+        ranges = mend(words, decode(tags), self.lexicon, begins)
+        mentions = normalise(words, ranges, self.lexicon, cases)
+        if missed := recover(words, mentions, self.lexicon, 1 - tags[:, OUTSIDE]):
+            return normalise(words, mend(words, ranges + missed, self.lexicon, begins), self.lexicon, cases)
+        return mentions
+
+    def parse(self, words: Words, spans: Iterable[Span]) -> list[Mention]:
+        """Parse names that something else found."""
+        ranges = [trim(words, *words.of_span(span), self.lexicon) for span in filter_spans(spans)]
+        return normalise(words, ranges, self.lexicon, self._tag(words).chances("Case")) if ranges else []
+
+    def _tag(self, words: Words) -> Tagging:
+        return tag(self.network, word_inputs(words, self.network.attrs["vectors"]))
+
+    def to_arrays(self) -> Arrays:
+        return {} if self.method == "rules" else super().to_arrays()
+
+    def from_arrays(self, arrays: Arrays, origin: str) -> None:
+        if self.method != "rules":
+            super().from_arrays(arrays, origin)
+
+    def has_gold(self, example: Example) -> bool:
+        return bool(example.reference.spans.get("gold_names"))
+
+    def learn(self, examples: list[Example]) -> float:
+        from ..training.name_examples import learn_names
+
+        return learn_names(self.network, examples)
+
+    def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, float]:
+        from ..training.scorers import score_names
+
+        return score_names(examples)

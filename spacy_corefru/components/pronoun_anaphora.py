@@ -1,0 +1,49 @@
+"""The `pronoun_anaphora` component, with its default method."""
+
+from spacy.tokens import Doc
+from spacy.training import Example
+from spacy.vocab import Vocab
+from thinc.api import Model
+
+from ..anaphora.candidates import Anaphors, Candidates
+from ..anaphora.decoding import Options, likely_options
+from ..anaphora.features import PairMaker
+from ..models.encoder import read
+from ..models.inputs import word_inputs
+from ..models.ranker import rank
+from .linking import PronounLinker
+from .network import NetworkPipe
+from .words import Words
+
+THRESHOLD = 0.4
+
+
+class PronounAnaphora(PronounLinker, NetworkPipe):
+    """Links pronouns to the nouns and names that they stand for, by ranking candidates with a network."""
+
+    factory = "pronoun_anaphora"
+
+    def __init__(self, vocab: Vocab, model: Model, name: str, *, threshold: float | None, cluster_prefix: str | None) -> None:
+        super().__init__(vocab, model, name)
+        self.configure(threshold, cluster_prefix)
+
+    @property
+    def tuned_threshold(self) -> float:
+        return THRESHOLD
+
+    def options(self, doc: Doc, words: Words, anaphors: Anaphors, candidates: Candidates) -> Options:
+        network = self.network
+        states = read(network, word_inputs(words, network.attrs["vectors"]))
+        maker, options = PairMaker(words, candidates), Options()
+        for choices in map(maker.choices, anaphors.batches()):
+            chances = rank(network, states, choices.pairs)[0]
+            options |= likely_options(choices.pairs.anaphor, choices.candidate, chances)
+        return options
+
+    def has_gold(self, example: Example) -> bool:
+        return bool(example.reference.user_data.get("gold_chains"))
+
+    def learn(self, examples: list[Example]) -> float:
+        from ..training.anaphora_loss import learn_antecedents
+
+        return learn_antecedents(self.network, examples)

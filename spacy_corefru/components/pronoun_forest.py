@@ -1,0 +1,122 @@
+"""`pronoun_anaphora` with `method="forest"`: the published pair classifier."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from spacy.language import Language
+from spacy.pipeline import Pipe
+from spacy.tokens import Doc
+from spacy.training import Example
+from spacy.vocab import Vocab
+
+from ..anaphora.candidates import Anaphors, Candidates
+from ..anaphora.decoding import Options, pair_options
+from ..anaphora.parse_features import Parse, ParseFeatures, forest_pairs
+from ..models.forest import Forest
+from ..models.weights import Arrays, damaged
+from ..russian.pronouns import PRONOUNS
+from .linking import PronounLinker
+from .network import StoredWeights
+from .words import Words, require_russian
+
+_GET_A_MODEL = (
+    'Run `python -m spacy download ru_core_news_lg`, and add the component to spacy.load("ru_core_news_lg").'
+)
+
+
+@dataclass(frozen=True)
+class ForestModel:
+    vocabulary: np.ndarray
+    idf: np.ndarray
+    selected: np.ndarray
+    """The columns of the full feature table that the trees read."""
+    thresholds: np.ndarray
+    """Tuned for F1: that of a pair, and that of a link."""
+    forest: Forest
+
+
+def read_parse(doc: Doc, words: Words) -> Parse:
+    if len(doc) and not all(map(doc.has_annotation, ("DEP", "POS"))):
+        raise ValueError(f"The forest needs a tagger and a dependency parser before it. {_GET_A_MODEL}")
+    if not doc.vocab.vectors_length:
+        raise ValueError(f"The forest needs word vectors, and this pipeline has none. {_GET_A_MODEL}")
+    tokens = [doc[i] for i in words.tokens.tolist()]
+    tags = [
+        [f"pos={token.pos_}", f"dep={token.dep_}", f"ent={token.ent_type_}", *token.morph]
+        + [f"form={word.key}"] * (word.key in PRONOUNS)
+        for token, word in zip(tokens, words.words, strict=True)
+    ]
+    heads = np.searchsorted(words.tokens, [token.head.i for token in tokens]).clip(0, len(tokens) - 1)
+    vectors = np.array([doc.vocab.get_vector(token.lower) for token in tokens], dtype="float32")
+    return Parse(tags, heads, vectors)
+
+
+class PronounForest(PronounLinker, StoredWeights, Pipe):
+    """Classifies each pair of a personal pronoun and a noun before it. It has no bundled weights."""
+
+    def __init__(self, vocab: Vocab, name: str, *, threshold: float | None, cluster_prefix: str | None) -> None:
+        require_russian(vocab, "pronoun_anaphora")
+        self.name = name
+        self.configure(threshold, cluster_prefix)
+        self.trained: ForestModel | None = None
+
+    @property
+    def fitted(self) -> ForestModel:
+        if self.trained is None:
+            raise ValueError(
+                "The forest is not trained, and it is too large to bundle. Run `spacy project run train-forest` "
+                'and load work/forest/pipeline, or use the default method="ranker".'
+            )
+        return self.trained
+
+    @property
+    def tuned_threshold(self) -> float:
+        return float(self.fitted.thresholds[1])
+
+    def __call__(self, doc: Doc) -> Doc:
+        if self.trained is None:
+            read_parse(doc, Words(doc))  # A missing parser is the first thing to mend.
+        return super().__call__(doc)
+
+    def pair_chances(
+        self, doc: Doc, words: Words, anaphors: Anaphors, candidates: Candidates
+    ) -> Iterator[tuple[np.ndarray, np.ndarray, np.ndarray]]:
+        """A batch at a time: each pair's pronoun, its candidate, and the probability that they are linked."""
+        model, parse = self.fitted, read_parse(doc, words)
+        features = ParseFeatures(words, parse, candidates, model.vocabulary.tolist(), model.idf)
+        for batch in anaphors.batches():
+            owners, rows = forest_pairs(words, parse, batch, candidates)
+            if len(rows):
+                table = features.table(batch, owners, rows)[:, model.selected]
+                yield batch.words[owners], rows, model.forest.predict(table)
+
+    def options(self, doc: Doc, words: Words, anaphors: Anaphors, candidates: Candidates) -> Options:
+        batches = self.pair_chances(doc, words, anaphors, candidates)
+        return {word: own for batch in batches for word, own in pair_options(*batch).items()}
+
+    def initialize(
+        self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None, cascade: bool = True
+    ) -> None:
+        """Fit on parsed references that have `gold_chains`. With no such examples, nothing changes."""
+        references = [example.reference for example in get_examples() if example.reference.user_data.get("gold_chains")]
+        if references:
+            from ..training.forest import PairTable, fit_forest
+
+            self.trained = fit_forest(PairTable.of(references), cascade)
+
+    def to_arrays(self) -> Arrays:
+        if self.trained is None:
+            return {}
+        arrays = dict(vars(self.trained))
+        return vars(arrays.pop("forest")) | arrays
+
+    def from_arrays(self, arrays: Arrays, origin: str) -> None:
+        names = ("vocabulary", "idf", "selected", "thresholds")
+        if not arrays:
+            self.trained = None
+        elif any(name not in arrays for name in names):
+            raise damaged(origin, "they are not a forest's")
+        else:
+            forest = Forest.from_arrays(arrays, len(arrays["selected"]), origin)
+            self.trained = ForestModel(**{name: arrays[name] for name in names}, forest=forest)

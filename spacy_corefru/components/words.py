@@ -1,0 +1,41 @@
+"""The bridge between a `Doc`'s tokens and the words of a `Text`."""
+
+import numpy as np
+from spacy.tokens import Doc, Span
+from spacy.vocab import Vocab
+
+from ..russian.text import Text
+
+
+def require_russian(vocab: Vocab, component: str) -> None:
+    if vocab.lang != "ru":
+        raise ValueError(
+            f"{component} reads Russian only, and this pipeline's language is {vocab.lang!r}. "
+            'Add it to spacy.blank("ru") or to a ru_core_news pipeline.'
+        )
+
+
+class Words(Text):
+    """A `Doc` as a `Text`, with the character offsets of each word."""
+
+    def __init__(self, doc: Doc) -> None:
+        columns = doc.to_array(["ORTH", "SPACY", "IDX", "LENGTH"]).reshape(-1, 4)
+        orths, kinds = np.unique(columns[:, 0], return_inverse=True)
+        strings = doc.vocab.strings
+        super().__init__([strings[orth] for orth in orths.tolist()], kinds, columns[:, 1] > 0)
+        self.starts = columns[self.tokens, 2].astype(int)
+        self.ends = self.starts + columns[self.tokens, 3].astype(int)
+
+    def between(self, start_char: int, end_char: int) -> tuple[int, int]:
+        """The range of the words that overlap these characters."""
+        return int(self.ends.searchsorted(start_char, "right")), int(self.starts.searchsorted(end_char))
+
+    def of_span(self, span: Span) -> tuple[int, int]:
+        return self.between(span.start_char, span.end_char)
+
+    def extent(self, start: int, end: int) -> tuple[int, int]:
+        """The character offsets of a range of words."""
+        return int(self.starts[start]), int(self.ends[end - 1])
+
+    def of_word(self, i: int) -> tuple[int, int]:
+        return self.extent(i, i + 1)

@@ -1,0 +1,1 @@
+"""The networks, the weight file format and the bundled weights."""

@@ -1,0 +1,92 @@
+"""The antecedent ranker: a probability for each candidate of each anaphor."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from thinc.api import Model
+
+from .encoder import encode, encoder_shapes
+from .layers import Backprop, dense, dense_shapes, new_model, relu, scatter
+
+
+@dataclass
+class Pairs:
+    """Rows of (anaphor, candidate), those of one anaphor together. Words are given by their index."""
+
+    anaphor: np.ndarray
+    first: np.ndarray
+    last: np.ndarray
+    """The candidate's first and last head: they differ in «X и Y». The anaphor itself means "none"."""
+    entity: np.ndarray
+    """Numbered from 0, and equal for the candidates of one anaphor that seem to be one thing."""
+    features: np.ndarray
+
+    @property
+    def starts(self) -> np.ndarray:
+        """The first row of each anaphor."""
+        return np.flatnonzero(np.diff(self.anaphor, prepend=-1))
+
+
+def build_ranker(width: int, steps: Sequence[int], hidden: int, features: int) -> Model:
+    shapes = (
+        encoder_shapes(width, steps)
+        | dense_shapes("anaphor", width, 2 * hidden)
+        | dense_shapes("candidate", width, 2 * hidden)
+        | dense_shapes("pair", hidden + features, hidden)
+        | dense_shapes("own", hidden, hidden)
+        | dense_shapes("entity.out", hidden, hidden)
+        | dense_shapes("score", hidden, 1)
+    )
+    return new_model("antecedent_ranker", encode, shapes, steps=list(steps))
+
+
+def rank(model: Model, states: np.ndarray, pairs: Pairs, dropout: float = 0.0) -> tuple[np.ndarray, Backprop]:
+    """Each pair's probability among those of its anaphor. The backprop takes the gradient of the logits."""
+    hidden = model.attrs["shapes"]["own.b"][0]
+    anaphor, back_anaphor = _project(model, "anaphor", states, pairs.anaphor, pairs.anaphor)
+    candidate, back_candidate = _project(model, "candidate", states, pairs.first, pairs.last)
+    joint = np.concatenate([anaphor[:, hidden:] * candidate[:, hidden:], pairs.features], axis=1)
+    pair, back_pair = dense(model, "pair", joint)
+    pair += anaphor[:, :hidden]
+    pair += candidate[:, :hidden]
+    pair, back_first_relu = relu(pair, dropout)
+    # A thing mentioned often and prominently is likelier, so each candidate also sees its other mentions.
+    sizes = np.bincount(pairs.entity).astype("float32")[:, None] ** np.float32(-0.5)
+    entity, back_entity = dense(model, "entity.out", scatter(len(sizes), pairs.entity, pair) * sizes)
+    own, back_own = dense(model, "own", pair)
+    own += entity[pairs.entity]
+    own, back_second_relu = relu(own, dropout)
+    logits, back_score = dense(model, "score", own)
+
+    def backprop(d_logits: np.ndarray) -> np.ndarray:
+        d_own = back_second_relu(back_score(d_logits[:, None]))
+        d_pooled = back_entity(scatter(len(sizes), pairs.entity, d_own)) * sizes
+        d_pair = back_first_relu(back_own(d_own) + d_pooled[pairs.entity])
+        d_product = back_pair(d_pair)[:, :hidden]
+        d_states = back_anaphor(np.concatenate([d_pair, d_product * candidate[:, hidden:]], axis=1))
+        return d_states + back_candidate(np.concatenate([d_pair, d_product * anaphor[:, hidden:]], axis=1))
+
+    starts = pairs.starts
+    exponents = np.exp(np.maximum(logits[:, 0] - spread(np.maximum, logits[:, 0], starts), -40))
+    return exponents / spread(np.add, exponents, starts), backprop
+
+
+def spread(reduction: np.ufunc, values: np.ndarray, starts: np.ndarray) -> np.ndarray:
+    """Reduce the values of each anaphor, and give the result to each of its rows."""
+    return np.repeat(reduction.reduceat(values, starts), np.diff(starts, append=len(values)))
+
+
+def _project(
+    model: Model, name: str, states: np.ndarray, first: np.ndarray, last: np.ndarray
+) -> tuple[np.ndarray, Callable[[np.ndarray], np.ndarray]]:
+    """A dense layer over the mean of two words' states, computed once for each distinct pair of words."""
+    distinct, rows = np.unique(first.astype("int64") * len(states) + last, return_inverse=True)
+    first, last = np.divmod(distinct, len(states))
+    projected, back_dense = dense(model, name, (states[first] + states[last]) * np.float32(0.5))
+
+    def backprop(d_rows: np.ndarray) -> np.ndarray:
+        d_means = back_dense(scatter(len(distinct), rows, d_rows)) * np.float32(0.5)
+        return scatter(len(states), np.concatenate([first, last]), np.concatenate([d_means, d_means]))
+
+    return projected[rows], backprop

@@ -1,0 +1,40 @@
+"""Static word vectors: one byte per dimension, found by the hash of a word's form or lemma."""
+
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from .weights import Arrays, bundled_arrays, damaged
+
+WIDTH = 96
+SCALE = 32.0
+
+
+@dataclass(frozen=True, eq=False)
+class Vectors:
+    keys: np.ndarray
+    """Sorted hashes. The first is 0, with a row of zeros, and stands for unknown words."""
+    rows: np.ndarray
+
+    @classmethod
+    def from_arrays(cls, arrays: Arrays, origin: str) -> "Vectors":
+        keys, rows = arrays.get("vectors.keys"), arrays.get("vectors.rows")
+        if keys is None or rows is None or rows.shape != (len(keys), WIDTH):
+            raise damaged(origin, "no usable word vectors")
+        return cls(keys, rows)
+
+    def to_arrays(self) -> Arrays:
+        return {"vectors.keys": self.keys, "vectors.rows": self.rows}
+
+    def find(self, codes: np.ndarray) -> np.ndarray:
+        """The row of each word, given its `Text.codes`."""
+        hashes = codes[:, :2]
+        places = np.searchsorted(self.keys, hashes, side="right") - 1
+        places[self.keys[places] != hashes] = 0
+        return np.where(places[:, 0] > 0, places[:, 0], places[:, 1])
+
+
+@cache
+def bundled_vectors() -> Vectors:
+    return Vectors.from_arrays(bundled_arrays("vectors"), "the bundled word vectors")

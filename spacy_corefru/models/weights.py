@@ -1,0 +1,67 @@
+"""The weight file: a NumPy `.npz` archive of plain arrays, with a format version. Nothing is unpickled."""
+
+import io
+import zipfile
+import zlib
+from collections.abc import Mapping
+from pathlib import Path
+
+import numpy as np
+
+FORMAT_VERSION = 1
+BUNDLED = Path(__file__).parent / "weights"
+
+Arrays = dict[str, np.ndarray]
+
+
+class WeightsError(ValueError):
+    """The weights cannot be used; the message says why."""
+
+
+def dump_arrays(arrays: Mapping[str, np.ndarray]) -> bytes:
+    """Equal arrays give equal bytes: the archive carries no time stamps."""
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, array in {"format_version": np.array(FORMAT_VERSION), **arrays}.items():
+            with archive.open(zipfile.ZipInfo(f"{name}.npy"), "w", force_zip64=True) as member:
+                np.save(member, array, allow_pickle=False)
+    return buffer.getvalue()
+
+
+def load_arrays(source: bytes | Path, origin: str) -> Arrays:
+    """Read a weight file. `origin` names it in errors."""
+    try:
+        with zipfile.ZipFile(io.BytesIO(source) if isinstance(source, bytes) else source) as archive:
+            arrays = {
+                name.removesuffix(".npy"): np.load(io.BytesIO(archive.read(name)), allow_pickle=False)
+                for name in archive.namelist()
+            }
+        version = int(arrays.pop("format_version"))
+    except (OSError, ValueError, KeyError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error) as error:
+        raise damaged(origin, str(error)) from error
+    if version > FORMAT_VERSION:
+        raise WeightsError(
+            f"The weights of {origin} have format version {version}, and this release reads up to "
+            f"{FORMAT_VERSION}. Upgrade spacy-corefru."
+        )
+    return arrays
+
+
+def bundled_arrays(name: str) -> Arrays:
+    return load_arrays(BUNDLED / f"{name}.npz", str(BUNDLED / f"{name}.npz"))
+
+
+def require_shapes(arrays: Arrays, shapes: Mapping[str, tuple[int, ...]], origin: str) -> None:
+    for name, shape in shapes.items():
+        if name not in arrays or arrays[name].shape != shape:
+            found = arrays[name].shape if name in arrays else "none"
+            raise damaged(origin, f"the config needs {name!r} of shape {shape}, and the file has {found}")
+        if not np.isfinite(arrays[name]).all():
+            raise damaged(origin, f"{name!r} holds values that are not numbers")
+
+
+def damaged(origin: str, reason: str) -> WeightsError:
+    return WeightsError(
+        f"The weights of {origin} are missing, damaged or made for another model ({reason}). "
+        "Restore the saved pipeline, train it again, or reinstall spacy-corefru."
+    )

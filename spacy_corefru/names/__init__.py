@@ -1,0 +1,1 @@
+"""Person names: parsing into parts, joint normalisation, pair features and clustering."""

@@ -1,0 +1,179 @@
+"""Mending the edges of found names with the name grammar."""
+
+import math
+import re
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from ..russian.declension import FIRST, GENDERS, LAST, PATRONYMIC
+from ..russian.lexicon import Lexicon, listed
+from ..russian.text import Text
+from .descriptors import address_before
+from .eponyms import names_a_thing
+from .pieces import PARTICLES, ROMAN, SENIORITY, TURKIC
+from .readings import LONGEST_NAME, readings
+from .record import Mention
+from .roles import word_readings
+
+Range = tuple[int, int]
+
+_INITIALS = re.compile(r"(?:[А-ЯЁ]\.){1,2}[А-ЯЁ]?")
+_USUAL_BEGIN_CHANCE = 0.03
+_SURE = 0.01
+
+
+def mend(text: Text, ranges: Iterable[Range], lexicon: Lexicon, begins: np.ndarray | None = None) -> list[Range]:
+    """Complete each name, and divide each run of name words into names.
+
+    `begins` has a tagger's probability that each word, if part of a name, is its first.
+    """
+    runs: list[list[int]] = []
+    for start, end in sorted(ranges):
+        start, end = trim(text, start, end, lexicon)
+        if start < end:
+            start, end = _grow_left(text, start), _grow_right(text, end)
+            if runs and start <= runs[-1][1]:
+                runs[-1][1] = max(end, runs[-1][1])
+            else:
+                runs.append([start, end])
+    names = [trim(text, *name, lexicon) for start, end in runs for name in _divide(text, start, end, begins)]
+    return [name for name in names if _is_name(text, *name, lexicon)]
+
+
+def _is_name(text: Text, start: int, end: int, lexicon: Lexicon) -> bool:
+    if start >= end or (end - start == 1 and listed(text.words[start], lexicon.stop)):
+        return False
+    return not names_a_thing(text, start, end, lexicon)
+
+
+def trim(text: Text, start: int, end: int, lexicon: Lexicon) -> Range:
+    """Drop marks at the edges, and a title in front of a name."""
+    while start < end and text.words[start].may_be("mark"):
+        start += 1
+    for i in range(start + 1, min(end, start + 4)):
+        address = address_before(text, i, lexicon)
+        if address and address.start == start and not text.glued[i]:
+            # «Пан Ги Мун» and «Дон Джонсон» start with names, as their capitals show.
+            word = text.words[start]
+            name_like = word.may_be("Name") or word.may_be("Surn") or len(word.key) <= 3 and word.key != "г"
+            if not word.capitalised or (text.sentence_start[start] and not name_like):
+                start = i
+                break
+    while start < end and text.words[end - 1].may_be("mark"):
+        closes = text.key(end - 1) in ('"', ")") and any(text.key(i) in ('"', "(") for i in range(start, end - 1))
+        if closes or (text.key(end - 1) == "." and text.words[end - 2].may_be("letter")):
+            break
+        end -= 1
+    return start, end
+
+
+def _hyphen(text: Text, i: int) -> bool:
+    return 0 < i < len(text) - 1 and text.words[i].text == "-" and bool(text.glued[i])
+
+
+def _grow_left(text: Text, start: int) -> int:
+    for _ in range(LONGEST_NAME):
+        if start == 0:
+            break
+        before = text.words[start - 1]
+        if _hyphen(text, start - 1) and text.glued[start] and text.key(start - 2) in PARTICLES:
+            start -= 2
+        elif before.key in PARTICLES - {"да", "ал", "тер", "сент"} and not text.glued[start] and not text.new_line[start]:
+            start -= 1
+        else:
+            break
+    return start
+
+
+def _grow_right(text: Text, end: int) -> int:
+    for _ in range(LONGEST_NAME):
+        if end >= len(text):
+            break
+        word, last = text.words[end], text.words[end - 1]
+        if _hyphen(text, end):
+            tail = text.words[end + 1]
+            broken = not text.glued[end + 1] and tail.may_be("lower") and len(tail.key) > 1
+            suffix = SENIORITY.fullmatch(tail.key) or tail.key in (*TURKIC, "заде")
+            if not (suffix or broken or (tail.capitalised and not tail.may_be("Geox"))):
+                break
+            end += 2
+        elif word.key in TURKIC or (ROMAN.fullmatch(word.text) and last.may_be("Name") and not text.new_line[end]):
+            end += 1
+        elif text.key(end + 1) in TURKIC and word.key.isalpha():
+            end += 2
+        elif word.capitalised and last.may_be("Name") and word.chance("Patr") > 0.5:
+            end += 1
+        elif _INITIALS.fullmatch(word.text) and last.key.isalpha() and not text.new_line[end]:
+            end += 1
+        else:
+            break
+    return end
+
+
+def _divide(text: Text, start: int, end: int, begins: np.ndarray | None) -> list[Range]:
+    """«Игорю Блинову Анну Широкову» is two names: no one case and gender fits all four words."""
+    places = [start, *(i for i in range(start + 1, end) if _can_begin(text, i)), end]
+    if len(places) == 2:
+        return [(start, end)]
+    chances = [_begin_chance(text, i, begins) for i in places[1:-1]]
+    if max(chances) <= _SURE and len(places) <= 4 and _fit(text, start, end) > -11:
+        return [(start, end)]
+    odds = [0.0, *(math.log(chance / (1 - chance)) for chance in chances)]
+    best: list[tuple[float, int]] = [(0.0, 0)]
+    for j in range(1, len(places)):
+        firsts = range(max(j - LONGEST_NAME, 0), j)
+        # A name goes on over one line's end at most, and not past a word that surely begins another.
+        firsts = range(max((i for i in firsts if odds[i] > 4), default=firsts[0]), j)
+        best.append(max((best[i][0] + odds[i] - 1 + _fit(text, places[i], places[j]), i) for i in firsts))
+    names, j = [], len(places) - 1
+    while j:
+        names.append((places[best[j][1]], places[j]))
+        j = best[j][1]
+    return names[::-1]
+
+
+def _can_begin(text: Text, i: int) -> bool:
+    key = text.key(i)
+    return not (text.glued[i] or key in TURKIC or text.key(i - 1) == "-" or ROMAN.fullmatch(text.words[i].text))
+
+
+def _begin_chance(text: Text, i: int, begins: np.ndarray | None) -> float:
+    chance = _USUAL_BEGIN_CHANCE if begins is None else float(begins[i])
+    return min(max(chance, 0.3 if text.new_line[i] else 1e-4), 0.99)
+
+
+def _fit(text: Text, start: int, end: int) -> float:
+    options = readings(text.join(start, end))
+    return options[0].score if options else -20.0
+
+
+def recover(text: Text, mentions: Sequence[Mention], lexicon: Lexicon, chances: np.ndarray) -> list[Range]:
+    """The untagged words that are forms of this text's names. `chances` is the tagger's belief in each word."""
+    free = text.has("title") & ~text.has("letter")
+    sure = set()
+    for mention in mentions:
+        free[mention.start : mention.end] = False
+        name = mention.name
+        if (name.first and (name.last or name.patronymic)) or chances[mention.start] > 0.95:
+            parts = {FIRST: name.first, PATRONYMIC: name.patronymic, LAST: name.last}
+            sure |= {(role, part.lower().replace("ё", "е")) for role, part in parts.items() if part}
+    beginnings = {lemma[:2] for _, lemma in sure}
+    found = []
+    for i in np.flatnonzero(free).tolist():
+        word = text.words[i]
+        if word.key[:2] not in beginnings or not _may_be_alone(text, i, float(chances[i])):
+            continue
+        options = word_readings(word.key)
+        roles = ((role, gender) for role in (FIRST, PATRONYMIC, LAST) for gender in GENDERS)
+        if any((key[0], option.lemma) in sure and option.score > -9 for key in roles for option in options.get(key, ())):
+            found.append((i, i + 1))
+    return [name for name in found if _is_name(text, *name, lexicon)]
+
+
+def _may_be_alone(text: Text, i: int, chance: float) -> bool:
+    """«Мороз усилится», «во Владимире» and «„Форд“» are no persons, even if the text has such a person."""
+    word = text.words[i]
+    common = word.may_be("known") and word.chance("Name") + word.chance("Surn") + word.chance("Patr") < 0.9
+    doubtful = word.may_be("Geox") or text.key(i - 1) in ('"', "в", "во") or (common and text.sentence_start[i])
+    return chance > (0.15 if doubtful else 0.002)

@@ -1,0 +1,40 @@
+"""Names that belong to things: streets, prizes, ships and firms called after a person."""
+
+from ..russian.lexicon import Lexicon, listed
+from ..russian.text import Text
+
+_IN_HONOUR = ("имени", "им.")
+_EPITHETS = frozenset({"святой", "св.", "академик", "маршал", "генерал", "адмирал", "летчик", "космонавт"})
+_QUOTED_THINGS = frozenset(
+    """корабль судно теплоход пароход ледокол крейсер фрегат корвет эсминец авианосец танкер сухогруз паром
+    лайнер парусник барк яхта подлодка лодка субмарина траулер самолет поезд роман повесть рассказ поэма пьеса
+    опера балет спектакль фильм сериал картина книга мюзикл""".split()
+)
+
+
+def names_a_thing(text: Text, start: int, end: int, lexicon: Lexicon) -> bool:
+    """Whether the words before a name show that it is not used of a person."""
+    if start == 0 or text.sentence_start[start] and text.key(start - 1) not in (".", *_IN_HONOUR):
+        return False
+    if text.key(start - 1) == '"' and text.key(end) == '"':
+        kind = text.words[max(start - 2, 0)]
+        return listed(kind, _QUOTED_THINGS) or listed(kind, lexicon.organisations) or listed(kind, lexicon.places)
+    before = start - 1
+    if text.key(before) == "." and text.key(before - 1) in ("им", "ул", "пр", "пл"):
+        return _may_be_genitive(text, start, end)
+    before -= before > 0 and listed(text.words[before], _EPITHETS)
+    if text.key(before) in _IN_HONOUR:
+        # «от имени Петрова» and «по имени Пётр» speak of a person.
+        return text.key(before - 1) not in ("от", "по", "об", "его", "ее") and _may_be_genitive(text, start, end)
+    if not listed(text.words[before], lexicon.named_after) or not _may_be_genitive(text, start, end):
+        return False
+    # «На улице Иванова встретила мужа», «лауреат премии Меркель заявила»: the name is a subject.
+    subject = all(word.may_be("nomn") or not word.may_be("known") for word in text.words[start:end])
+    verb = text.words[end] if end < len(text) else None
+    feminine = verb is not None and verb.chance("VERB") > 0.5 and verb.may_be("femn")
+    return not (subject and feminine and not text.words[before].may_be("nomn"))
+
+
+def _may_be_genitive(text: Text, start: int, end: int) -> bool:
+    words = [word for word in text.words[start:end] if word.key.isalpha() and len(word.key) > 2]
+    return all(word.may_be("gent") or (not word.may_be("known") and word.key[-1] in "аяыиой") for word in words)

@@ -1,0 +1,46 @@
+"""The fullest name of a person, gathered from all their mentions."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from ..russian.diminutives import formal_names
+from ..russian.east_asian import is_east_asian
+from ..russian.spelling import fold, is_latin
+from .comparison import is_initial
+from .record import PersonName
+
+
+def _fullest(parts: Iterable[str | None]) -> str | None:
+    """A word beats an initial, «Софья» beats «Соня», «Семёнович» beats «Семёныч», and ё beats е."""
+    counts = Counter(part for part in parts if part)
+
+    def rank(part: str) -> tuple:
+        key = fold(part)
+        formal = key in formal_names(key) or not formal_names(key)
+        words = len(key.replace("-", " ").split())
+        return not is_initial(part), not is_latin(part), formal, words, key.endswith(("вич", "вна")), "ё" in part.lower(), counts[part]
+
+    return max(counts, key=rank, default=None)
+
+
+def gather(names: Sequence[PersonName]) -> dict[str, Any]:
+    """The fields of `Person` that describe the name."""
+    own = [name for name in names if not is_latin(name.normal)] or names
+    first, patronymic, last, suffix = (
+        _fullest(getattr(name, part) for name in own) for part in ("first", "patronymic", "last", "suffix")
+    )
+    nickname = _fullest(name.nickname for name in names)
+    east_asian = first and last and is_east_asian(fold(last), fold(first))
+    name = " ".join(filter(None, (last, first) if east_asian else (first, patronymic, last))) or nickname or ""
+    return {
+        "name": name + (("-" if suffix.islower() else " ") + suffix if suffix else ""),
+        "first": first,
+        "patronymic": patronymic,
+        "last": last,
+        "nickname": nickname,
+        "suffix": suffix,
+        "gender": _fullest(name.gender for name in names),
+        "addresses": list(dict.fromkeys(name.address for name in names if name.address)),
+        "descriptors": list(dict.fromkeys(name.descriptor for name in names if name.descriptor)),
+    }

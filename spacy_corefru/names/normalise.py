@@ -1,0 +1,152 @@
+"""Joint normalisation: each mention's reading is chosen with the help of all the others in its text."""
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from ..russian.declension import FEM, FIRST, GENDERS, LAST, PATRONYMIC, family_members
+from ..russian.lexicon import Lexicon
+from ..russian.spelling import fold
+from ..russian.text import Text
+from .context import Evidence, weigh_context
+from .descriptors import address_before, agrees, descriptor_after, descriptor_before
+from .readings import Reading, readings
+from .record import CASE_NAMES, Mention, PersonName
+from .roles import respell
+
+ROUNDS = 2
+REPETITION = 25.0
+"""How much likelier a name is once the text has it, than one that the dictionary merely lists."""
+ENOUGH_MENTIONS = 3.0
+SURE_OF_GENDER = 0.88
+_NICKNAME_CUES = frozenset({"прозвище", "кличка", "ник", "псевдоним", "никнейм", "позывной", "прозвать"})
+
+Key = tuple[str, str, str]
+
+
+def normalise(
+    text: Text, ranges: Sequence[tuple[int, int]], lexicon: Lexicon, cases: np.ndarray | None = None
+) -> list[Mention]:
+    """Parse the names at these ranges of words. `cases` has a network's probabilities for each word."""
+    ranges = [(start, end) for start, end in ranges if readings(text.join(start, end))]
+    options = [readings(text.join(start, end)) for start, end in ranges]
+    evidence = [weigh_context(text, start, end, lexicon, _cases(text, start, end, cases)) for start, end in ranges]
+    mentions: list[Mention] = []
+    for i, chances in enumerate(weigh_together(options, evidence)):
+        name = choose(options[i], chances, evidence[i])
+        ceiling = ranges[i + 1][0] if i + 1 < len(ranges) else len(text)
+        mention = _with_titles(text, Mention(*ranges[i], name), mentions[-1].end if i else 0, ceiling, lexicon)
+        mentions.append(mention)
+        if options[i][chances.index(max(chances))].plural and not name.family:
+            _share_surname(text, mentions)
+    return mentions
+
+
+def _cases(text: Text, start: int, end: int, cases: np.ndarray | None) -> list[float] | None:
+    if cases is None:
+        return None
+    rows = cases[start:end].tolist()
+    rows = [row for row, word in zip(rows, text.words[start:end], strict=True) if len(word.key) > 1] or rows
+    return [sum(column) / len(rows) for column in zip(*rows, strict=True)]
+
+
+def weigh_together(options: Sequence[Sequence[Reading]], evidence: Sequence[Evidence]) -> list[list[float]]:
+    """The probability of each reading of each mention. A name that other mentions have is likelier."""
+    alone = [
+        [math.exp(reading.score - own[0].score) * sum(_case_weights(reading, context)) for reading in own]
+        for own, context in zip(options, evidence, strict=True)
+    ]
+    chances = [_shares(weights) for weights in alone]
+    for _ in range(ROUNDS if len(options) > 1 else 0):
+        support = [_support(own, shares) for own, shares in zip(options, chances, strict=True)]
+        totals: dict[Key, float] = defaultdict(float)
+        for own_support in support:
+            for key, share in own_support.items():
+                totals[key] += share
+        for i, own in enumerate(options):
+            weights = list(alone[i])
+            for j, reading in enumerate(own):
+                for role, lemma, score in reading.parts:
+                    key = role, lemma, reading.gender
+                    others = min(totals[key] - support[i][key], ENOUGH_MENTIONS)
+                    if others > 0.02 and not lemma.endswith("."):
+                        weights[j] *= 1 + REPETITION * others * others / (others + 0.3) * math.exp(-score)
+            chances[i] = _shares(weights)
+    return chances
+
+
+def _case_weights(reading: Reading, evidence: Evidence) -> list[float]:
+    return [weight * (reading.cases >> i & 1) for i, weight in enumerate(evidence[reading.gender])]
+
+
+def _shares(weights: list[float]) -> list[float]:
+    total = sum(weights)
+    return [weight / total for weight in weights]
+
+
+def _support(options: Sequence[Reading], chances: list[float]) -> dict[Key, float]:
+    support: dict[Key, float] = defaultdict(float)
+    for reading, chance in zip(options, chances, strict=True):
+        for role, lemma, _ in reading.parts:
+            support[role, lemma, reading.gender] += chance
+    return support
+
+
+def choose(options: Sequence[Reading], chances: list[float], evidence: Evidence) -> PersonName:
+    """The likeliest name. Its gender is left open if the other gender gives the same words often enough."""
+    by_words: dict[tuple, dict[str, float]] = defaultdict(lambda: dict.fromkeys(GENDERS, 0.0))
+    keys = [tuple(part[:2] for part in reading.parts) for reading in options]
+    for key, reading, chance in zip(keys, options, chances, strict=True):
+        by_words[key][reading.gender] += chance
+    best = max(range(len(options)), key=lambda i: (sum(by_words[keys[i]].values()), chances[i]))
+    reading, genders = options[best], by_words[keys[best]]
+    sure = genders[reading.gender] >= SURE_OF_GENDER * sum(genders.values()) and not reading.family
+    weights = _case_weights(reading, evidence)
+    suffix = reading.cut.suffix
+    return PersonName(
+        first=reading.role_text(FIRST),
+        patronymic=reading.role_text(PATRONYMIC),
+        last=reading.role_text(LAST),
+        nickname=reading.cut.nickname,
+        suffix=suffix.replace("ший", "шая") if suffix and reading.gender == FEM else suffix,
+        gender=reading.gender if sure else None,
+        case=CASE_NAMES[weights.index(max(weights))],
+        normal=reading.write(reading.words(), reading.suffix_word()),
+        family=reading.family,
+    )
+
+
+def _with_titles(text: Text, mention: Mention, floor: int, ceiling: int, lexicon: Lexicon) -> Mention:
+    name, start = mention.name, mention.start
+    before = start - 1 - (text.key(start - 1) == '"')
+    if before >= 0 and text.words[before].lemma in _NICKNAME_CUES:
+        written = text.join(start, mention.end)
+        return replace(mention, name=PersonName(nickname=written, case="nom", normal=written))
+    case = CASE_NAMES.index(name.case or "nom")
+    address = address_before(text, start, lexicon)
+    if address:
+        word = text.words[address.head]
+        fits = lexicon.address_gender(address.lemma) in (None, name.gender) or name.gender is None
+        fixed = address.lemma.startswith("г-") or not word.may_be("known") or word.may_be("Fixd")
+        address = address if fits and (fixed or agrees(word, case, None)) else None
+    descriptor = descriptor_before(text, floor, address.start if address else start, case, name.gender)
+    job = descriptor.lemma if descriptor else descriptor_after(text, mention.end, ceiling, case, name.gender)
+    title = descriptor or address
+    if not title and not job:
+        return mention
+    name = replace(name, address=address.lemma if address else None, descriptor=job)
+    return Mention(start, mention.end, name, title.head if title else None)
+
+
+def _share_surname(text: Text, mentions: list[Mention]) -> None:
+    """In «Олег и Марина Лосевы» the last mention's plural surname belongs to those before it too."""
+    written = text.words[mentions[-1].end - 1].text
+    members = family_members(fold(written))
+    for i in range(len(mentions) - 2, -1, -1):
+        name, gap = mentions[i].name, mentions[i + 1].start - mentions[i].end
+        if not members or gap != 1 or text.key(mentions[i].end) not in ("и", ",", "с") or name.last or not name.first:
+            break
+        mentions[i] = replace(mentions[i], name=replace(name, last=respell(written, members[name.gender == FEM])))

@@ -1,0 +1,114 @@
+"""Cutting the text of a mention into words, initials and the small things that hang on them."""
+
+import re
+from dataclasses import dataclass, replace
+
+from ..russian.spelling import fold
+
+PARTICLES = frozenset(
+    """де дю ди да дель делла дос ду ла ле лос фон ван дер ден тер цу аль эль ал ибн бен бин бинт абу сент
+    de di da du del della van von der den la le al bin ibn""".split()
+)
+# «Мамед оглы» is "son of Mamed", and «Тофик кызы» "daughter of Tofik".
+TURKIC = {"оглы": "masc", "оглу": "masc", "улы": "masc", "уулу": "masc", "угли": "masc"} | dict.fromkeys(
+    ("кызы", "гызы", "кизи"), "fem"
+)
+SENIORITY = re.compile(r"(старш|младш)(ий|его|ему|им|ем|ая|ей|ую)|(ст|мл)\.?|(sr|jr)\.?")
+ROMAN = re.compile("X{0,3}(?:IX|IV|V?I{0,3})")
+_ORDINALS = ("перв", "втор", "трет", "четверт", "пят", "шест", "седьм", "восьм", "девят", "десят")
+_NUMERALS = ("I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX", "X")
+_ORDINAL = re.compile(f"({'|'.join(_ORDINALS)})(?:ый|ий|ой|ь?(?:ого|его|ому|ему|ым|им|ом|ем|ая|я|ей|ую|ю))")
+_LETTERS = r"[^\W\d_]+"
+_PIECE = re.compile(rf'[«"“„(]\s?(?P<quoted>[^«"“„»”()]+?)\s?[»"”“)]|(?P<word>{_LETTERS}(?:[-\']{_LETTERS})*)(?P<dot>\.)?')
+
+
+@dataclass(frozen=True)
+class Piece:
+    text: str
+    initial: bool = False
+    particles: str = ""
+    """What stands before the word and belongs to it: «де », «ибн Салман »."""
+    marker: str = ""
+    """What follows the word and makes it a patronymic: « оглы»."""
+
+
+@dataclass(frozen=True)
+class Cut:
+    pieces: tuple[Piece, ...]
+    nickname: str | None = None
+    nickname_at: int = 0
+    suffix: str | None = None
+    suffix_text: str = ""
+    """The suffix as `normal` shows it, with its space or hyphen; {} stands for an adjective's ending."""
+    score: float = 0.0
+
+
+def cuts(mention: str) -> list[Cut]:
+    """The ways to cut a mention. A leading «Ван» or «Бен» can be a particle or a name."""
+    cut = _plain_cut(mention)
+    joined = _join_particles(cut.pieces, 0)
+    if not joined or not joined[0].particles or mention[:1].islower() and not mention.islower():
+        return [replace(cut, pieces=joined)]
+    as_name = fold(cut.pieces[0].text) in ("бен", "абу", "ден", "ал", "ди")
+    return [
+        replace(cut, pieces=joined, score=-3.0 if as_name else 0.0),
+        replace(cut, pieces=_join_particles(cut.pieces, 1), score=0.0 if as_name else -2.0),
+    ]
+
+
+def _plain_cut(mention: str) -> Cut:
+    # A word broken at a line's end: «Ива- нов», «Салтыков- Щедрин».
+    mention = re.sub(r"(?<=\w)- (?=\w)", "-", re.sub(r"(?<=[а-яё])- (?=[а-яё]{2})", "", mention))
+    pieces: list[Piece] = []
+    cut = Cut(())
+    for match in _PIECE.finditer(mention):
+        if match["quoted"]:
+            cut = replace(cut, nickname=match["quoted"], nickname_at=len(pieces))
+            continue
+        word, _, tail = match["word"].rpartition("-")
+        if word and (fold(tail) in TURKIC or SENIORITY.fullmatch(fold(tail))):
+            pieces.append(Piece(word))
+            word, joint = tail, "-"
+        else:
+            word, joint = match["word"], " "
+        if pieces and (suffix := _suffix(word, pieces)):
+            cut = replace(cut, suffix=suffix[0], suffix_text=joint + suffix[1])
+        elif pieces and fold(word) in TURKIC:
+            pieces[-1] = replace(pieces[-1], marker=joint + word.lower())
+        else:
+            pieces += _word_or_initials(word, bool(match["dot"]), mention)
+    return replace(cut, pieces=tuple(pieces))
+
+
+def _suffix(word: str, before: list[Piece]) -> tuple[str, str] | None:
+    if SENIORITY.fullmatch(fold(word)):
+        stem = "старш" if word[0] in "сСsS" else "младш"
+        return stem + "ий", stem + "{}"
+    numeral = word.translate(str.maketrans("ХІхіivx", "XIXIIVX"))
+    if ROMAN.fullmatch(numeral) and word not in "Хх" and not before[-1].initial:
+        return numeral, numeral
+    if (ordinal := _ORDINAL.fullmatch(fold(word))) and not before[-1].initial:
+        return _NUMERALS[_ORDINALS.index(ordinal[1])], word[: ordinal.end(1)].title() + "{}"
+    return None
+
+
+def _word_or_initials(word: str, dotted: bool, mention: str) -> list[Piece]:
+    # «Дж.» and «Вл.» are initials. So is «АВ» in «Петров АВ», which is not all capitals.
+    if len(word) == 1 or (dotted and len(word) == 2 and not re.search("[аеиоуыэюяaeiouy]$", word.lower())):
+        return [Piece(word.title() + ("." if dotted else ""), initial=True)]
+    if len(word) == 2 and word.isupper() and not mention.isupper():
+        return [Piece(letter, initial=True) for letter in word]
+    return [Piece(word)]
+
+
+def _join_particles(pieces: tuple[Piece, ...], skip: int) -> tuple[Piece, ...]:
+    joined: list[Piece] = []
+    waiting = ""
+    for i, piece in enumerate(pieces):
+        key = fold(piece.text)
+        if i >= skip and i + 1 < len(pieces) and key in PARTICLES and not pieces[i + 1].initial:
+            waiting += (piece.text.lower() if piece.text.isupper() else piece.text) + " "
+        else:
+            joined.append(replace(piece, particles=waiting))
+            waiting = ""
+    return tuple(joined)

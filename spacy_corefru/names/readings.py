@@ -1,0 +1,214 @@
+"""The name grammar: every way to read a mention, with one gender and one case for all its words."""
+
+import re
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from itertools import product
+from typing import NamedTuple
+
+from ..russian.declension import FEM, FIRST, GENDERS, LAST, MASC, PATRONYMIC, dictionary_entries, family_members
+from ..russian.diminutives import common_genders
+from ..russian.east_asian import SURNAMES, is_east_asian
+from ..russian.morphology import CACHE_SIZE
+from ..russian.spelling import fold
+from .pieces import TURKIC, Cut, Piece, cuts
+from .roles import ALL_CASES, WordReading, looks_slavic, respell, word_readings
+
+LONGEST_NAME = 7
+MOST_READINGS = 20
+_ROLE = {"F": FIRST, "P": PATRONYMIC, "L": LAST}
+# The orders of first name, patronymic and surname, with their log scores. A small letter is an initial.
+ORDERS = {
+    **{"L": 0, "F": -0.7, "P": -2.5, "l": -3},
+    **{"FL": 0, "FP": -0.3, "LF": -2.5, "FF": -6, "LL": -4.5, "PL": -5},
+    **{"fL": 0, "Lf": -0.5, "Fl": -1, "fl": -2},
+    **{"FPL": 0, "LFP": -0.3, "FFL": -1.5, "FLL": -2.2, "LFF": -7, "FFP": -5},
+    **{"fpL": 0, "Lfp": 0, "FpL": -0.5, "Fpl": -3, "LFp": -3, "fFL": -2, "fLL": -2, "fpl": -2},
+    **{"FFFL": -2.5, "FFLL": -2.5, "FPLL": -2.5, "FFPL": -3, "LLFP": -3, "fpLL": -2, "ffpL": -1, "FfpL": -2},
+}
+_UNDECLINED = -5.0
+_FAMILY = -2.0
+
+
+class Part(NamedTuple):
+    role: str
+    lemma: str
+    """The folded nominative, without particles."""
+    score: float
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    cut: Cut
+    parts: tuple[Part, ...]
+    """One for each piece."""
+    gender: str
+    cases: int
+    score: float
+    plural: bool = False
+    """Whether the surname is written in the plural: «Лосевы», «Марина Лосевы»."""
+    east_asian: bool = False
+
+    @property
+    def family(self) -> bool:
+        return self.plural and len(self.parts) == 1
+
+    def words(self) -> list[str]:
+        """Each piece in the nominative."""
+        return [_spell(piece, part) for piece, part in zip(self.cut.pieces, self.parts, strict=True)]
+
+    def role_text(self, role: str) -> str | None:
+        return " ".join(w for w, part in zip(self.words(), self.parts, strict=True) if part.role == role) or None
+
+    def write(self, words: list[str], suffix_text: str) -> str:
+        if self.cut.nickname:
+            nickname = f"«{self.cut.nickname}»" if words else self.cut.nickname
+            words = [*words[: self.cut.nickname_at], nickname, *words[self.cut.nickname_at :]]
+        return " ".join(words) + suffix_text
+
+    def suffix_word(self) -> str:
+        """The suffix in the nominative, with its space or hyphen."""
+        template = self.cut.suffix_text
+        if re.search("трет{}$", template.lower()):
+            return template.format("ья" if self.gender == FEM else "ий")
+        masculine = "ий" if "ш{}" in template else "ой" if re.search("(тор|ст|ьм){}", template) else "ый"
+        return template.format("ая" if self.gender == FEM else masculine)
+
+
+def _spell(piece: Piece, part: Part) -> str:
+    if piece.initial:
+        return piece.text if part.lemma == fold(piece.text) else piece.text + "."
+    return piece.particles + respell(piece.text, part.lemma) + piece.marker
+
+
+@lru_cache(maxsize=CACHE_SIZE // 4)
+def readings(mention: str) -> tuple[Reading, ...]:
+    """The likeliest readings of a cleaned mention, best first. There are none if it has no letters."""
+    found: list[Reading] = []
+    for cut in cuts(mention):
+        if cut.pieces or cut.nickname:
+            found += _grammar_readings(cut) + _east_asian_readings(cut) + _family_readings(cut) or _as_written(cut)
+    found.sort(key=lambda reading: -reading.score)
+    return tuple(reading for reading in found[:MOST_READINGS] if reading.score > found[0].score - 12)
+
+
+@cache
+def _orders(initials: tuple[bool, ...]) -> list[tuple[str, float]]:
+    fitting = [(order, float(score)) for order, score in ORDERS.items() if tuple(map(str.islower, order)) == initials]
+    if fitting or not initials:
+        return fitting
+    return [("F" * (len(initials) - surnames) + "L" * surnames, -4.0) for surnames in range(1, len(initials))]
+
+
+def _grammar_readings(cut: Cut) -> list[Reading]:
+    if len(cut.pieces) > LONGEST_NAME:
+        return []
+    found = []
+    for (order, order_score), gender in product(_orders(tuple(piece.initial for piece in cut.pieces)), GENDERS):
+        # Only a first name takes a regnal number.
+        score = cut.score + order_score + 4.0 * (bool(cut.suffix) and cut.suffix_text[1] not in "мс" and "L" not in order)
+        beam: list[tuple[float, int, tuple[Part, ...]]] = [(score, ALL_CASES, ())]
+        for i, (piece, letter) in enumerate(zip(cut.pieces, order, strict=True)):
+            role = _ROLE[letter.upper()]
+            options = _piece_readings(piece, role, gender, order[i + 1 : i + 2] == letter)
+            beam = [
+                (total + option.score, cases & option.cases, (*parts, Part(role, option.lemma, option.score)))
+                for total, cases, parts in beam
+                for option in options
+                if cases & option.cases
+            ]
+            beam = sorted(beam, reverse=True)[:8] if len(beam) > 8 else beam
+        found += [Reading(cut, parts, gender, cases, total + _oddness(order, parts)) for total, cases, parts in beam]
+    return found
+
+
+def _oddness(order: str, parts: tuple[Part, ...]) -> float:
+    """A rare name on its own is mostly a surname («Джонсон»), and a foreign surname seldom comes first."""
+    if order == "F" and not common_genders(parts[0].lemma):
+        return -2.0
+    return -3.0 if order in ("LF", "LFF") and not looks_slavic(parts[0].lemma) else 0.0
+
+
+def _piece_readings(piece: Piece, role: str, gender: str, before_its_like: bool) -> list[WordReading]:
+    form = fold(piece.text)
+    if piece.initial:
+        return [WordReading(form.rstrip(".") + ".", ALL_CASES, -1.0)]
+    if piece.marker:
+        fits = role == PATRONYMIC and TURKIC[piece.marker[1:]] == gender
+        return [WordReading(form, ALL_CASES, 0.0)] if fits else []
+    if piece.particles and role != LAST:
+        return []
+    options = word_readings(form).get((role, gender), [])
+    if piece.particles:
+        # After «ибн» or «де» any word is a surname, and a man's name even in a woman's surname.
+        options = [option._replace(score=max(option.score, option.score / 2 - 1)) for option in options]
+    # Of two first names or surnames the first may stay undeclined: «Жан Поля», «Гарсиа Маркеса».
+    if before_its_like:
+        options = options + [
+            WordReading(form, ALL_CASES, option.score + _UNDECLINED / 2) for option in options if option.lemma == form
+        ]
+    return options
+
+
+def _east_asian_readings(cut: Cut) -> list[Reading]:
+    """The surname comes first, and only the last word declines: «Пан Ги Муну»."""
+    forms = [fold(piece.text) for piece in cut.pieces]
+    if not 2 <= len(forms) <= 3 or any(piece.particles for piece in cut.pieces):
+        return []
+    # Some writers decline the surname too: «Кима Чен Ира».
+    if forms[0] not in SURNAMES and len(forms) == 3:
+        forms[0] = re.sub("(?:а|у|ом|е)$", "", forms[0])
+    if forms[0] not in SURNAMES:
+        return []
+    found = []
+    for gender in GENDERS:
+        endings = {option.lemma: option.cases for option in word_readings(forms[-1]).get((FIRST, gender), ())}
+        fitting = [lemma for lemma in endings if is_east_asian(forms[0], " ".join([*forms[1:-1], lemma]))]
+        for lemma in fitting:
+            parts = (Part(LAST, forms[0], -1), *(Part(FIRST, form, -1) for form in (*forms[1:-1], lemma)))
+            # «Ли Пэна» could end in a syllable «на»; far more often that is a case ending.
+            score = -1.0 - 0.5 * (gender == FEM) - 3.0 * bool(re.search(".н[аеуы]$", lemma))
+            found.append(Reading(cut, parts, gender, endings[lemma], score, east_asian=True))
+    return found
+
+
+def _family_readings(cut: Cut) -> list[Reading]:
+    """«Лосевы» alone is a family. After a first name it gives that person's surname."""
+    pieces = cut.pieces
+    if not 1 <= len(pieces) <= 3 or pieces[-1].initial or not (members := family_members(fold(pieces[-1].text))):
+        return []
+    form = fold(pieces[-1].text)
+    russian = members[0] != members[1]
+    if not russian and (LAST, MASC) not in dictionary_entries(members[0]):
+        return []
+    endings = {"ми": 0b010000, "м": 0b000100, "ах": 0b100000, "х": 0b101010, "в": 0b001010, "й": 0b001010}
+    cases = next((bits for ending, bits in endings.items() if form.endswith(ending)), 1)
+    score = _FAMILY - 2.5 * (not russian) - 2.0 * (cases == 0b000100)
+    if len(pieces) == 1:
+        return [Reading(cut, (Part(LAST, members[2], score),), MASC, cases, score, plural=True)]
+    return [
+        Reading(
+            cut,
+            (*given.parts, Part(LAST, members[given.gender == FEM], score)),
+            given.gender,
+            given.cases & cases,
+            given.score + score - 1,
+            plural=True,
+        )
+        for given in _grammar_readings(Cut(pieces[:-1]))
+        if given.cases & cases and given.parts[0].role == FIRST and given.parts[-1].role != LAST
+    ]
+
+
+def _as_written(cut: Cut) -> list[Reading]:
+    """For words that agree in no case: each in its own likeliest nominative, the last being the surname."""
+    found = []
+    for gender in GENDERS:
+        parts = []
+        for i, piece in enumerate(cut.pieces):
+            role = PATRONYMIC if piece.marker else LAST if i + 1 == len(cut.pieces) or piece.particles else FIRST
+            options = _piece_readings(piece, role, gender, False) or [WordReading(fold(piece.text), 0, -9.0)]
+            best = max(options, key=lambda option: option.score)
+            parts.append(Part(role, best.lemma, best.score))
+        found.append(Reading(cut, tuple(parts), gender, ALL_CASES, sum(part.score for part in parts) - 10))
+    return found

@@ -1,0 +1,38 @@
+"""A parsed name mention."""
+
+from dataclasses import dataclass
+
+CASE_NAMES = ("nom", "gen", "dat", "acc", "ins", "loc")
+
+
+@dataclass(frozen=True)
+class PersonName:
+    """The parts of one mention, each in the nominative. What the text does not show is `None`."""
+
+    first: str | None = None
+    patronymic: str | None = None
+    last: str | None = None
+    nickname: str | None = None
+    suffix: str | None = None
+    """A regnal number («II»), «старший» or «младший»."""
+    gender: str | None = None
+    """`"masc"` or `"fem"`."""
+    case: str | None = None
+    """One of `CASE_NAMES`."""
+    address: str | None = None
+    descriptor: str | None = None
+    normal: str = ""
+    """The mention in the nominative, in the order written."""
+    family: bool = False
+    """Whether it is a surname in the plural («Ивановы»), which names no one person."""
+
+
+@dataclass(frozen=True)
+class Mention:
+    """A name at a range of words."""
+
+    start: int
+    end: int
+    name: PersonName
+    descriptor_head: int | None = None
+    """The word of the title or job that stands before the name."""

@@ -1,0 +1,194 @@
+"""What one word of a name can be: its role, nominative, gender and cases, with a log score for each reading."""
+
+import re
+from functools import lru_cache
+from itertools import product
+from typing import NamedTuple
+
+from ..russian.declension import (
+    ADJECTIVAL,
+    FEM,
+    FIRST,
+    GENDERS,
+    LAST,
+    MASC,
+    PATRONYMIC,
+    POSSESSIVE,
+    dictionary_entries,
+    paradigms,
+    possible_lemmas,
+)
+from ..russian.diminutives import common_genders, patronymic_stem
+from ..russian.morphology import CACHE_SIZE, analyse, analyzer
+from ..russian.spelling import fold, is_latin
+
+ALL_CASES = 0b111111
+NOMINATIVE = 1
+ROLES = (FIRST, PATRONYMIC, LAST)
+
+_RARE_FIRST_NAME = -2.0
+_PATRONYMIC = {MASC: re.compile("..(?:ич|ыч)$"), FEM: re.compile("..(?:[ое]вна|ична|[аь]нна)$")}
+_SURNAME_SUFFIX = re.compile("..(?:енко|ейко|швили|дзе|[ая]нц?|ук|юк|ич|ец|ых|ман|берг|штейн|сон|сен|ску)$")
+_SLAVIC_SUFFIX = re.compile("..(?:[ен]ко|[ую]к|ич|ец|ых|ян|дзе|швили)$")
+_SLAVIC_ADJECTIVE = re.compile("[сцз]к(?:ий|ой|ая)$")
+# How the nominatives that the dictionary lacks tend to end, against a hard consonant. The first match counts.
+_ENDINGS = [
+    (re.compile(f"(?:{pattern})$"), masculine, feminine)
+    for pattern, masculine, feminine in [
+        ("ого|ому|его|ему|ую|.[ое]в[уеы]|..ин[уы]|.[ое]в[ыо]м|..иным|[сц]к[ио]м|.[ое]вой|..иной", -7, -7),
+        ("[аеиоуыэюя]{3}|[аеиоуыэюя][ьы]|[^аеиоуыэюя]й|[гкхжшщч][ыя]|[гкх]ь|[жшщчц]ю", -7, -7),
+        ("...[оеы]м", -3, -3.5),
+        ("...ой", -2.5, -4),
+        ("ль", -1.5, -1),
+        ("ь", -3.5, -3.5),
+        ("[аеиоуыэюя]й", -1.8, -3),
+        ("[аеиоуыэюя]а", -3.5, -3),
+        ("а", -2, 0),
+        ("[иеьа]я", -3, -1),
+        ("я", -4, -3),
+        ("и", -1.5, -1.5),
+        ("о", -1, -1.5),
+        ("[ьи]е", -1.5, -2),
+        ("е", -2.7, -3),
+        ("[оа]у|ью", -1.5, -2.5),
+        ("у", -3.2, -3.7),
+        ("[эю]", -3.5, -3.5),
+        ("ы", -5.5, -5.5),
+    ]
+]
+
+
+class WordReading(NamedTuple):
+    lemma: str
+    """Folded."""
+    cases: int
+    """Bits in the order of `CASES`."""
+    score: float
+
+
+@lru_cache(maxsize=CACHE_SIZE // 4)
+def word_readings(form: str) -> dict[tuple[str, str], list[WordReading]]:
+    """The readings of a folded word, by role and gender."""
+    if is_latin(form):
+        scores = {FIRST: -4.0, LAST: -3.5}
+        return {(role, g): [WordReading(form, ALL_CASES, scores[role])] for role in scores for g in GENDERS}
+    if "-" in form:
+        return _compound_readings(form)
+    readings: dict[tuple[str, str], list[WordReading]] = {}
+    for lemma in possible_lemmas(form):
+        for role, gender in product(ROLES, GENDERS):
+            if role == PATRONYMIC and not _PATRONYMIC[gender].search(lemma):
+                continue
+            for rank, paradigm in enumerate(paradigms(lemma, role, gender)):
+                if form in paradigm:
+                    cases = sum(1 << i for i, own in enumerate(paradigm) if own == form)
+                    found = readings.setdefault((role, gender), [])
+                    if cases & ~sum(reading.cases for reading in found if reading.lemma == lemma):
+                        unusual = 0 if rank == 0 else 5 if re.search("..[ое]ва?$", lemma) else 1.5
+                        found.append(WordReading(lemma, cases, _prior(lemma, role, gender) - unusual))
+    return readings
+
+
+def _compound_readings(form: str) -> dict[tuple[str, str], list[WordReading]]:
+    """Both halves decline in «Римского-Корсакова», and only the last in «Жан-Поля» and «аль-Асада»."""
+    head, _, tail = form.rpartition("-")
+    readings: dict[tuple[str, str], list[WordReading]] = {}
+    before = word_readings(head) if "-" not in head else {}
+    for key, endings in word_readings(tail).items():
+        options = [reading for reading in before.get(key, ()) if reading.lemma != head and reading.score > -5]
+        own = max((reading.score for reading in before.get(key, ()) if reading.lemma == head), default=-9)
+        options.append(WordReading(head, ALL_CASES, max(own, -4.0) - 0.5))
+        readings[key] = [
+            WordReading(f"{one.lemma}-{other.lemma}", one.cases & other.cases, other.score + one.score / 2)
+            for one, other in product(options, endings)
+            if one.cases & other.cases
+        ]
+    return readings
+
+
+def looks_slavic(surname: str) -> bool:
+    """Such a surname often comes first («Борисов Глеб»); a foreign one hardly ever does."""
+    patterns = (*POSSESSIVE.values(), *ADJECTIVAL.values(), _SLAVIC_SUFFIX)
+    return any(pattern.search(surname) for pattern in patterns)
+
+
+def declines_in_compound(lemma: str, role: str, gender: str) -> bool:
+    """Whether this half declines before a hyphen: «Салтыкова-Щедрина», but «Бонч-Бруевича»."""
+    if role == FIRST:
+        return gender == FEM and (role, gender) in dictionary_entries(lemma)
+    return bool(POSSESSIVE[gender].search(lemma) or ADJECTIVAL[gender].search(lemma))
+
+
+def _prior(lemma: str, role: str, gender: str) -> float:
+    """How likely a nominative is in this role: 0 for one that the dictionary lists."""
+    entries = dictionary_entries(lemma)
+    if role == PATRONYMIC:
+        return 0.0 if (role, gender) in entries or patronymic_stem(lemma)[1] else -4.5
+    if role == FIRST:
+        return _first_name_prior(lemma, gender)
+    other = FEM if gender == MASC else MASC
+    russian = {g: bool(POSSESSIVE[g].search(lemma) or ADJECTIVAL[g].search(lemma)) for g in GENDERS}
+    # «Трубецкого» is from «Трубецкой», but most such surnames end in -ий.
+    rare_ending = gender == MASC and lemma.endswith("кой")
+    if (role, gender) in entries:
+        # «Калина» is listed for men too, and is a woman's name far more often.
+        return -0.5 - 2.5 * russian[other] - 2.5 * bool(common_genders(lemma)) - 0.3 * rare_ending
+    if common_genders(lemma) or (any(key[0] == FIRST for key in entries) and not russian[gender]):
+        return -5.5 if common_genders(lemma) else -4.0 + min(0.0, _ending_score(lemma, MASC) + 2)
+    if re.search("(?:[ое]вы|[иы]ны|ски)х$", lemma):
+        return -7.0  # «Ямадаевых» is a family in the genitive.
+    if russian[gender] and (re.search("[ое]ва?$", lemma) or _SLAVIC_ADJECTIVE.search(lemma)):
+        return -1.5 - 2.0 * rare_ending
+    if russian[other] and (re.search("[ое]ва?$", lemma) or _SLAVIC_ADJECTIVE.search(lemma)):
+        return -10.0
+    if russian[gender]:
+        word = analyse(lemma)
+        return -2.5 if POSSESSIVE[gender].search(lemma) or (word.may_be("known") and word.may_be("ADJF")) else -5.5
+    if (role, other) in entries and not russian[other]:
+        return -1.0
+    if _SURNAME_SUFFIX.search(lemma):
+        return -2.5
+    return _unlisted_prior(lemma, MASC) - 1.0 * russian[other]
+
+
+def _first_name_prior(lemma: str, gender: str) -> float:
+    entries = dictionary_entries(lemma)
+    if common := common_genders(lemma):
+        return -7.0 if gender not in common else 0.0 if (FIRST, gender) in entries else -1.0
+    if (FIRST, gender) in entries:
+        return _RARE_FIRST_NAME + min(0.0, _ending_score(lemma, gender) + 2)
+    if any(role == FIRST for role, _ in entries):
+        return -6.0
+    surname = any(role == LAST for role, _ in entries) or re.search("..[ое]ва?$", lemma)
+    slavic = _SLAVIC_ADJECTIVE.search(lemma) or _PATRONYMIC[gender].search(lemma)
+    return _unlisted_prior(lemma, gender) - 0.5 - 2.0 * bool(surname) - 3.0 * bool(slavic)
+
+
+def _ending_score(lemma: str, gender: str) -> float:
+    return next((scores for pattern, *scores in _ENDINGS if pattern.search(lemma)), (0, -1.2))[gender == FEM]
+
+
+def _unlisted_prior(lemma: str, gender: str) -> float:
+    score = -4.5 + _ending_score(lemma, gender)
+    if analyzer().word_is_known(lemma) and (word := analyse(lemma)).may_be("NOUN") and word.lemma == lemma:
+        return max(score + 1, -4.5)  # «Мороз», «Сорока»
+    return score - 2.0 * (len(lemma) < 3 and lemma[-1] not in "аеиоуыэюя")
+
+
+def respell(written: str, lemma: str) -> str:
+    """The nominative with the letters as written, in title case if the text has one case for all letters."""
+    halves = zip(written.split("-"), lemma.split("-"), strict=True)
+    return "-".join(_respell(half, own, "-" in written and not written.islower()) for half, own in halves)
+
+
+def _respell(written: str, lemma: str, keep_lower: bool) -> str:
+    shared = 0
+    while shared < min(len(written), len(lemma)) and fold(written[shared]) == lemma[shared]:
+        shared += 1
+    spelled = written[:shared] + lemma[shared:]
+    if written[:shared].isupper() or (written.islower() and not keep_lower):
+        spelled = spelled.title()
+    # «Петра» hides the ё of «Пётр».
+    if lemma == "петр" != fold(written):
+        return "Пётр"
+    return spelled

@@ -1,0 +1,125 @@
+"""Names on their own, outside any text."""
+
+import math
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from ..russian.declension import FEM, FIRST, GENDERS, LAST, MASC, paradigms
+from ..russian.lexicon import default_lexicon
+from ..russian.morphology import CASES, analyse
+from ..russian.spelling import clean, fold
+from .comparison import Form, contradicts, shares_a_name
+from .context import Evidence
+from .descriptors import short_address
+from .normalise import choose, weigh_together
+from .readings import Reading, readings
+from .record import CASE_NAMES, PersonName
+from .roles import declines_in_compound
+
+LONGEST_STRING = 200
+_FULL_CASE_NAMES = ("nominative", "genitive", "dative", "accusative", "instrumental", "prepositional")
+_CASES = {name: i for names in (CASE_NAMES, CASES, _FULL_CASE_NAMES) for i, name in enumerate(names)}
+# A name on its own is mostly in the nominative: «Иванова» is a woman, not a genitive.
+_ALONE = (0.9, 0.03, 0.025, 0.015, 0.02, 0.01)
+
+
+def _case_index(case: str) -> int:
+    if not isinstance(case, str) or case.lower() not in _CASES:
+        raise ValueError(f"{case!r} is not a case. Use one of: {', '.join(CASE_NAMES)}.")
+    return _CASES[case.lower()]
+
+
+def _prepare(name: str, gender: str | None, case: str | None) -> tuple[Sequence[Reading], Evidence, str | None]:
+    if not isinstance(name, str):
+        raise TypeError(f"A name is a string, not {type(name).__name__}.")
+    if len(name) > LONGEST_STRING:
+        raise ValueError(f"A name has at most {LONGEST_STRING} characters; use the pipeline for a text.")
+    if gender not in (None, *GENDERS):
+        raise ValueError(f'{gender!r} is not a gender. Use "masc", "fem" or None.')
+    words, lexicon, address = clean(name).split(), default_lexicon(), None
+    if len(words) > 1:
+        word = analyse(words[0])
+        lemma = short_address(word.key) or word.lemma
+        if lexicon.is_address(lemma) and not (word.capitalised and (word.may_be("Name") or len(word.key) <= 3)):
+            address, words, gender = lemma, words[1:], gender or lexicon.address_gender(lemma)
+    if not (options := readings(" ".join(words))):
+        raise ValueError(f"{name!r} has no name in it.")
+    weights = _ALONE if case is None else [1.0 if i == _case_index(case) else 1e-9 for i in range(len(CASES))]
+    odds = {MASC: 1.0, FEM: 0.7} if gender is None else {own: math.exp(-30 * (own != gender)) for own in GENDERS}
+    return options, {own: [weight * odds[own] for weight in weights] for own in GENDERS}, address
+
+
+def parse_name(name: str, *, gender: str | None = None, case: str | None = None) -> PersonName:
+    """Parse a name in any case and order: «Ивановой Анне Петровне». Give `gender` or `case` if known."""
+    options, evidence, address = _prepare(name, gender, case)
+    return replace(choose(options, weigh_together([options], [evidence])[0], evidence), address=address)
+
+
+def inflect_name(name: str | PersonName, case: str, *, gender: str | None = None) -> str:
+    """Put a name into a case, keeping its order. A name of unknown gender declines as a man's."""
+    target, known_case = _case_index(case), None
+    if isinstance(name, PersonName):
+        name, gender, known_case = name.normal, gender or name.gender, "nom"
+    options, evidence, _ = _prepare(name, gender, known_case)
+    chances = weigh_together([options], [evidence])[0]
+    return inflect_reading(options[chances.index(max(chances))], target)
+
+
+def inflect_reading(reading: Reading, case: int) -> str:
+    words, roles = reading.words(), [part.role for part in reading.parts]
+    if reading.family:
+        return reading.write([_family(words[0], case)], "")
+    for i, (piece, part) in enumerate(zip(reading.cut.pieces, reading.parts, strict=True)):
+        if not (piece.initial or piece.marker or (reading.east_asian and i + 1 < len(words))):
+            particles, _, word = words[i].rpartition(" ")
+            halves = word.split("-")
+            declined = [
+                _inflect_word(half, part.role, reading.gender, case)
+                if j + 1 == len(halves) or declines_in_compound(fold(half), roles[i], reading.gender)
+                else half
+                for j, half in enumerate(halves)
+            ]
+            words[i] = f"{particles} {'-'.join(declined)}".strip()
+    suffix = reading.suffix_word()
+    if "{}" in reading.cut.suffix_text:
+        suffix = suffix[0] + _inflect_word(suffix[1:], LAST, reading.gender, case)
+    return reading.write(words, suffix)
+
+
+def _inflect_word(word: str, role: str, gender: str, case: int) -> str:
+    lemma = fold(word)
+    if lemma.startswith("трет") and len(lemma) == 6:
+        endings = "ий ьего ьему ьего ьим ьем" if gender == MASC else "ья ьей ьей ью ьей ьей"
+        return word[:4] + endings.split()[case]
+    form = paradigms(lemma, role, gender)[0][case]
+    if form == lemma:
+        return word
+    shared = next((i for i, (a, b) in enumerate(zip(lemma, form, strict=False)) if a != b), min(len(lemma), len(form)))
+    # The stress moves to the ending in «Петра» and «Ильёй».
+    stem = "Петр" if (lemma, role) == ("петр", FIRST) else word[:shared]
+    return stem + ("ёй" if form == "ильей" else form[shared:])
+
+
+def _family(plural: str, case: int) -> str:
+    if re.search("(?:[оеё]в|[иы]н)ы$", plural):
+        return plural[:-1] + "ы ых ым ых ыми ых".split()[case]
+    if plural.endswith("ие"):
+        return plural[:-1] + "е х м х ми х".split()[case]
+    genitive = "ей" if plural[-2] in "жшщч" else "ов"
+    return plural[:-1] + (plural[-1], genitive, "ам", genitive, "ами", "ах")[case]
+
+
+def same_person(one: str | PersonName, other: str | PersonName) -> bool:
+    """Whether two names can be one person's: they share a name, and no part or gender contradicts."""
+    given = [name for name in (one, other) if isinstance(name, PersonName)]
+    prepared = [_prepare(name, None, None) for name in (one, other) if not isinstance(name, PersonName)]
+    options, evidence = [own[0] for own in prepared], [own[1] for own in prepared]
+    # «Иванов» and «Иванова» are two people, so a name that can be a nominative is read on its own.
+    together = weigh_together(options, evidence)
+    for own, chances, context in zip(options, together, evidence, strict=True):
+        alone = choose(own, weigh_together([own], [context])[0], context)
+        clear = alone.case == "nom" and max(part.score for part in own[0].parts) > -3
+        given.append(alone if clear else choose(own, chances, context))
+    first, second = map(Form.of, given)
+    return not any(name.family for name in given) and shares_a_name(first, second) and not contradicts(first, second)

@@ -1,0 +1,36 @@
+"""A Doc's annotations as one JSON object. Offsets count characters of the untouched text."""
+
+from typing import Any
+
+from spacy.tokens import Doc
+
+from ..components import annotations
+
+FORMAT_VERSION = 1
+
+
+def to_record(doc: Doc) -> dict[str, Any]:
+    text, stored = doc.text, annotations.read(doc)
+
+    def stretch(extent: tuple[int, int]) -> dict[str, Any]:
+        return {"start": extent[0], "end": extent[1], "text": text[extent[0] : extent[1]]}
+
+    def mention(extent: tuple[int, int]) -> dict[str, Any]:
+        name = stored.names[extent][0]
+        return stretch(extent) | {"normal": name["normal"], "case": name.get("case")}
+
+    def person_id(extent: tuple[int, int]) -> str | int | None:
+        owner = stored.owners.get(stored.name_at(extent[0]) or extent)
+        return None if owner is None else stored.persons[owner]["id"]
+
+    persons = [
+        {**person, "mentions": list(map(mention, names)), "pronouns": list(map(stretch, pronouns))}
+        for person, names, pronouns in zip(stored.persons, stored.mentions, stored.pronouns, strict=True)
+    ]
+    links = [
+        stretch(link.pronoun)
+        | {"antecedents": [stretch(head) | {"person": person_id(head)} for head in link.heads]}
+        | {"score": link.score, "person": person_id(link.pronoun)}
+        for link in stored.links.values()
+    ]
+    return {"format_version": FORMAT_VERSION, "persons": persons, "pronouns": links}

@@ -1,0 +1,178 @@
+"""How first names, patronymics and surnames decline. Words are in lower case, with е for ё."""
+
+import re
+from functools import lru_cache
+
+from .morphology import CACHE_SIZE, analyzer, in_dictionary, main_case, parses
+
+FIRST, PATRONYMIC, LAST = "first", "patronymic", "last"
+MASC, FEM = "masc", "fem"
+GENDERS = (MASC, FEM)
+VOWELS = "аеиоуыэюя"
+
+Paradigm = tuple[str, ...]
+"""The six forms, in the order of `CASES`."""
+
+POSSESSIVE = {MASC: re.compile(r"..(?:ов|ев|ин|ын)$"), FEM: re.compile(r"..(?:ов|ев|ин|ын)а$")}
+ADJECTIVAL = {MASC: re.compile(r"..(?:[кгхжшщчн]ий|ый|ой)$"), FEM: re.compile(r"..(?:ая|няя)$")}
+_IRREGULAR_STEMS = {"павел": "павл", "лев": "льв"}
+_STRESSED_ICH = ("ильич", "кузьмич", "лукич", "фомич")
+_ROLE_TAGS = {"Name": FIRST, "Patr": PATRONYMIC, "Surn": LAST}
+
+
+@lru_cache(maxsize=CACHE_SIZE)
+def dictionary_entries(lemma: str) -> dict[tuple[str, str], tuple[str, bool]]:
+    """For each (role, gender) that the dictionary gives this nominative: its spelling, and if it is fixed."""
+    entries: dict[tuple[str, str], tuple[str, bool]] = {}
+    for parse in parses(lemma) if analyzer().word_is_known(lemma) else ():
+        form, tag = parse[:2]
+        if in_dictionary(parse) and main_case(tag) == "nomn" and "sing" in tag:
+            genders = GENDERS if "ms-f" in tag else (FEM,) if "femn" in tag else (MASC,)
+            for role in (role for grammeme, role in _ROLE_TAGS.items() if grammeme in tag):
+                for gender in genders:
+                    entries.setdefault((role, gender), (form, "Fixd" in tag))
+    return entries
+
+
+def paradigms(lemma: str, role: str, gender: str) -> list[Paradigm]:
+    """The ways in which this nominative can decline, the usual one first."""
+    fixed = (lemma,) * 6
+    if len(lemma) < 2 or not "а" <= lemma[-1] <= "я" or lemma[-1] in "еиоуыэюъ":
+        return [fixed]
+    declined = _surname(lemma, gender) if role == LAST else _noun(lemma, role, gender)
+    # Only a dictionary knows that «Дюма» and «Золя» are stressed on the last vowel, and so do not decline.
+    if declined and lemma[-1] in "ая" and dictionary_entries(lemma).get((role, gender), ("", False))[1]:
+        return [fixed, *declined]
+    return declined or [fixed]
+
+
+def _forms(lemma: str, stem: str, endings: str) -> Paradigm:
+    return (lemma, *(stem + ending for ending in endings.split()))
+
+
+def _surname(lemma: str, gender: str) -> list[Paradigm]:
+    as_noun = _noun(lemma, LAST, gender)
+    if POSSESSIVE[gender].search(lemma):
+        if gender == FEM:
+            return [_forms(lemma, lemma[:-1], "ой ой у ой ой"), *as_noun]
+        russian = _forms(lemma, lemma, "а у а ым е")
+        # «Пушкиным», but «Дарвином» and «Грином».
+        known = analyzer().word_is_known
+        foreign = (known(lemma + "ом") or _syllables(lemma) == 1) and not known(lemma + "ым")
+        return [*as_noun, russian] if foreign else [russian, *as_noun]
+    if ADJECTIVAL[gender].search(lemma):
+        stem = lemma[:-2]
+        if gender == FEM:
+            soft = lemma.endswith("яя") or stem[-1] in "жшщч"
+            accusative = "юю" if lemma.endswith("яя") else "ую"
+            hard_forms = _forms(lemma, stem, f"ой ой {accusative} ой ой")
+            return [_forms(lemma, stem, f"ей ей {accusative} ей ей"), hard_forms] if soft else [hard_forms]
+        if lemma.endswith("ий") and stem[-1] not in "кгх":
+            return [_forms(lemma, stem, "его ему его им ем"), *as_noun]
+        return [_forms(lemma, stem, f"ого ому ого {'им' if stem[-1] in 'кгхжшщч' else 'ым'} ом"), *as_noun]
+    if gender == MASC and re.search("...(?:ых|[кгжшщчн]их)$", lemma):
+        return [(lemma,) * 6, *as_noun]  # «Черных», «Долгих»
+    return as_noun
+
+
+def _noun(lemma: str, role: str, gender: str) -> list[Paradigm]:
+    stem, ending = lemma[:-1], lemma[-1]
+    if ending == "а":
+        if stem[-1] in VOWELS:
+            return []  # «Гарсиа», «Франсуа»
+        genitive = "и" if stem[-1] in "кгхжшщч" else "ы"
+        instrumentals = ("ей", "ой") if stem[-1] in "жшщчц" else ("ой", "ою")
+        return [_forms(lemma, stem, f"{genitive} е у {instrumental} е") for instrumental in instrumentals]
+    if ending == "я":
+        return [_forms(lemma, stem, "и и ю ей и" if stem[-1] == "и" else "и е ю ей е")]
+    if gender == FEM:
+        if role != FIRST or ending != "ь":
+            return []
+        own = (lemma, stem + "и", stem + "и", lemma, lemma + "ю", stem + "и")
+        # «Любови», but «Николь» stays as it is.
+        declines = analyzer().word_is_known(lemma + "ю")
+        return [own, (lemma,) * 6] if declines else [(lemma,) * 6, own]
+    if ending in "ьй":
+        return [_forms(lemma, stem, "я ю я ем и" if lemma.endswith("ий") else "я ю я ем е")]
+    return [
+        _forms(lemma, stem, f"а у а {instrumental} е")
+        for stem in _consonant_stems(lemma, role)
+        for instrumental in _instrumentals(lemma, stem)
+    ]
+
+
+def _consonant_stems(lemma: str, role: str) -> list[str]:
+    """With a fleeting vowel the stem is shorter: «Кравец, Кравца», «Коломиец, Коломийца»."""
+    if role == FIRST and lemma in _IRREGULAR_STEMS:
+        return [_IRREGULAR_STEMS[lemma]]
+    if role != LAST or _syllables(lemma) < 2:
+        return [lemma]
+    if lemma.endswith("ец"):
+        before = lemma[-3]
+        short = lemma[:-2] + ("й" if before in VOWELS else "ь" if before == "л" else "") + "ц"
+        # «Кузнец» keeps the vowel, or three consonants would meet.
+        pronounceable = before in VOWELS or lemma[-4:-3] in f"{VOWELS}йрл"
+        return [short, lemma] if pronounceable else [lemma]
+    if re.search("(?:[ео]нок|[чш][ое]к)$", lemma):
+        return [lemma, lemma[:-2] + "к"]
+    return [lemma]
+
+
+def _instrumentals(lemma: str, stem: str) -> tuple[str, ...]:
+    """After a sibilant the ending is -ом under stress and -ем without it."""
+    if stem[-1] not in "жшщчц":
+        return ("ом",)
+    stressed = lemma in _STRESSED_ICH or (lemma.endswith("ец") and lemma[-3:-2] not in VOWELS)
+    return ("ом", "ем") if stressed else ("ем", "ом")
+
+
+def _syllables(word: str) -> int:
+    return sum(letter in VOWELS for letter in word)
+
+
+# For each ending that a declined name can have, the endings that its nominative can have.
+_NOMINATIVES = {
+    "а": ("",),
+    "я": ("й", "ь"),
+    "у": ("", "а"),
+    "ю": ("й", "ь", "я", ""),
+    "е": ("", "а", "я", "й", "ь"),
+    "ы": ("а",),
+    "и": ("а", "я", "ь", "й"),
+    "ом": ("", "ий", "ый", "ой"),
+    "ем": ("", "й", "ь", "ий"),
+    "ым": ("", "ый", "ой"),
+    "им": ("ий", "ой"),
+    "ой": ("а", "ая"),
+    "ою": ("а",),
+    "ей": ("а", "я", "ая", "яя"),
+    "ую": ("ая",),
+    "юю": ("яя",),
+    **dict.fromkeys(("ого", "ому"), ("ий", "ый", "ой")),
+    **dict.fromkeys(("его", "ему"), ("ий",)),
+}
+
+
+def possible_lemmas(form: str) -> list[str]:
+    """Every nominative that this form might come from, and some that `paradigms` will rule out."""
+    lemmas = [form]
+    for length in (1, 2, 3):
+        stem = form[:-length]
+        for ending in _NOMINATIVES.get(form[-length:], ()) if stem else ():
+            lemmas.append(stem + ending)
+            if not ending:
+                lemmas += [lemma for lemma, short in _IRREGULAR_STEMS.items() if short == stem]
+                lemmas.append(re.sub("[йь]?ц$", "ец", stem) if not stem.endswith("ец") else stem)
+                lemmas += [re.sub("(?<=[нчш])к$", vowel + "к", stem) for vowel in "ое"]
+    return [lemma for lemma in dict.fromkeys(lemmas) if len(lemma) > 1 or lemma == form]
+
+
+def family_members(form: str) -> tuple[str, str, str] | None:
+    """For a surname in the plural («Лосевых»): its masculine, feminine and plural nominatives."""
+    if match := re.fullmatch("(.{2,}(?:ов|ев|ин|ын))(?:ы|ых|ым|ыми)", form):
+        return match[1], match[1] + "а", match[1] + "ы"
+    if match := re.fullmatch("(.{2,}[сц]к)(?:ие|их|им|ими)", form):
+        return match[1] + "ий", match[1] + "ая", match[1] + "ие"
+    if match := re.fullmatch("(.{2,}[^аеиоуыэюяй])(?:ы|и|ов|ам|ами|ах|ей)", form):
+        return match[1], match[1], match[1] + ("и" if match[1][-1] in "кгхжшщч" else "ы")
+    return None

@@ -1,0 +1,79 @@
+"""The informal shapes of names: «Сонечка» for «Софья», «Семёныч» for «Семёнович». Words are folded."""
+
+import re
+from functools import cache, lru_cache
+
+from .declension import FIRST, dictionary_entries
+from .lexicon import list_lines
+from .morphology import CACHE_SIZE
+
+_PET_SUFFIXES = (
+    *("ечка", "очка", "енька", "онька", "инька", "ушка", "юшка", "ька", "ка", "уля", "юля", "уся", "юся"),
+    *("уша", "юша", "уха", "юха", "ик", "чик", "ек", "ок"),
+)
+_SPOKEN_STEMS = {"пал": "павл", "сан": "александр", "михал": "михайл", "митр": "дмитр", "осип": "иосиф"}
+_FATHERS = {"павл": "павел", "льв": "лев", "яковл": "яков", "михайл": "михаил"}
+
+
+@cache
+def _table() -> dict[str, frozenset[str]]:
+    table: dict[str, frozenset[str]] = {}
+    for line in list_lines("diminutives"):
+        formal, _, forms = line.partition(": ")
+        for form in (formal, *forms.split()):
+            table[form] = table.get(form, frozenset()) | {formal}
+    return table
+
+
+@cache
+def _common_names() -> dict[str, frozenset[str]]:
+    names: dict[str, frozenset[str]] = {}
+    for line in list_lines("first_names"):
+        gender, *words = line.replace(":", "").split()
+        names |= dict.fromkeys(words, frozenset({gender}))
+    return names
+
+
+def common_genders(name: str) -> frozenset[str]:
+    """The genders in which this is a common first name, or a form of one: both for «Саша»."""
+    formal = formal_names(name)
+    return _common_names().get(name) or frozenset(_formal_gender(own) for own in formal)
+
+
+def _formal_gender(name: str) -> str:
+    feminine = name[-1] in "ая" or name in ("любовь", "элизабет")
+    return "fem" if feminine and name not in ("илья", "никита", "кузьма") else "masc"
+
+
+@lru_cache(maxsize=CACHE_SIZE // 4)
+def formal_names(name: str) -> frozenset[str]:
+    """The formal first names that this one is or stands for; empty if the table and the rules know none."""
+    table = _table()
+    if name in table:
+        return table[name]
+    found: set[str] = set()
+    if name in _common_names():
+        return frozenset()
+    for suffix in _PET_SUFFIXES:
+        stem = name.removesuffix(suffix)
+        # «Моника» and «Доминик» are names in their own right, so only the clearest suffixes apply to those.
+        if stem == name or len(stem) < 2 or (suffix in ("ик", "ек", "ок") and dictionary_entries(name)):
+            continue
+        for base in (stem + "я", stem + "а", stem, stem + "ь", stem + "й"):
+            if base in table:
+                found |= table[base]
+            elif base in _common_names() and len(suffix) > 3:
+                found.add(base)
+        if found:
+            break
+    return frozenset(found)
+
+
+@lru_cache(maxsize=CACHE_SIZE // 4)
+def patronymic_stem(patronymic: str) -> tuple[str, bool]:
+    """What the full and spoken forms of a patronymic share, and whether that is a known man's name."""
+    stem = re.sub("(?:[ое]вич|[ое]вна|инична|ична|ыч|ич|вна|(?<=н)на)$", "", patronymic)
+    stem = _SPOKEN_STEMS.get(stem, stem)
+    fathers = (_FATHERS.get(stem, stem), *(stem.rstrip("ь") + ending for ending in ("й", "ий", "ей", "ь", "а", "ья")))
+    known = any((FIRST, "masc") in dictionary_entries(father) for father in fathers)
+    return stem.rstrip("ьие"), known and stem != patronymic

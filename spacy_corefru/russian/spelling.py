@@ -1,0 +1,33 @@
+"""Undoing what typesetting does to a word. The result is for lookup only: offsets stay in the source."""
+
+import re
+import unicodedata
+
+# Stress marks, soft hyphens, zero-width and direction marks, and the byte order mark.
+_INVISIBLE = dict.fromkeys(map(ord, "\u0300\u0301\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff"))
+_TYPOGRAPHY = str.maketrans("‐‑’ʼ`ѐѝЀЍ", "--'''еиЕИ") | _INVISIBLE
+_LOOKALIKES = str.maketrans("aceopxyABCEHKMOPTXáéóýëÁÉÓ", "асеорхуАВСЕНКМОРТХаеоуёАЕО")
+_CYRILLIC = re.compile("[а-яёА-ЯЁ]")
+_LATIN = re.compile("[a-zA-ZÀ-ž]")
+
+
+def clean(text: str) -> str:
+    """«Ива́нов» with a stress mark, a soft hyphen or a Latin «a» in it becomes «Иванов»."""
+    text = unicodedata.normalize("NFC", text).translate(_TYPOGRAPHY)
+    if _CYRILLIC.search(text) and _LATIN.search(text):
+        return re.sub(r"[^\W\d_]+", _one_script, text)
+    return text
+
+
+def _one_script(word: re.Match[str]) -> str:
+    cyrillic = word.group().translate(_LOOKALIKES)
+    return cyrillic if _CYRILLIC.search(word.group()) and not _LATIN.search(cyrillic) else word.group()
+
+
+def fold(text: str) -> str:
+    """The form in which words are compared: «Пётр», «ПЕТР» and «петр» are one word."""
+    return text.lower().replace("ё", "е")
+
+
+def is_latin(text: str) -> bool:
+    return bool(_LATIN.search(text)) and not _CYRILLIC.search(text)

@@ -1,0 +1,1 @@
+"""Corpora, fitting and metrics. Prediction never imports this package."""

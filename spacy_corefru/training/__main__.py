@@ -1,0 +1,90 @@
+"""The steps of `project.yml` that are not spaCy's own commands."""
+
+import argparse
+import json
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from .bundle import assemble, export_weights
+from .convert import READERS, convert, load_teacher
+from .corpora.sources import Source
+from .evaluate import Scores, evaluate
+from .vectors import build_vectors
+
+
+def flatten(scores: Scores, path: str = "") -> Iterator[tuple[str, dict[str, Any]]]:
+    if own := {key: value for key, value in scores.items() if not isinstance(value, dict)}:
+        yield path, own
+    for key, value in scores.items():
+        if isinstance(value, dict):
+            yield from flatten(value, f"{path}/{key}".lstrip("/"))
+
+
+def report(scores: Scores, file: Path) -> None:
+    file.parent.mkdir(parents=True, exist_ok=True)
+    file.write_text(json.dumps(scores, indent=2) + "\n", "utf-8")
+    for name, values in flatten(scores):
+        print(f"{name:42}", "  ".join(f"{key} {value:g}" for key, value in values.items()))
+
+
+def shortfalls(scores: Scores, floors: dict[str, float]) -> list[str]:
+    measured = {f"{name}/{key}": value for name, values in flatten(scores) for key, value in values.items()}
+    return [f"{name} is {measured[name]}, below {floor}" for name, floor in floors.items() if measured[name] < floor]
+
+
+def run(args: argparse.Namespace) -> None:
+    work, weights = args.work, args.weights
+    if args.step == "convert":
+        convert(args.corpora, args.lists, work, args.teacher)
+        build_vectors(load_teacher(args.teacher).vocab, work)
+    elif args.step == "export":
+        export_weights(work, weights)
+    elif args.step == "assemble":
+        (work / "packages").mkdir(parents=True, exist_ok=True)
+        nlp = assemble(weights)
+        nlp.meta |= {"description": "Persons, their names and pronouns in Russian text", "license": "CC BY-NC 4.0"}
+        nlp.to_disk(work / "pipeline")
+    elif args.step == "train-forest":
+        from .published import train_forest
+
+        train_forest(args.teacher, work, weights)
+    else:
+        measure(args)
+
+
+def measure(args: argparse.Namespace) -> None:
+    sources = {corpus: Source.open(corpus, args.corpora, args.lists, args.work / "unpacked") for corpus in READERS}
+    for source in sources.values():
+        source.verify()
+    if args.step == "published":
+        from .published import compare
+
+        scores = compare(sources, args.split, args.work, args.weights)
+    else:
+        converted = args.work / "corpus"
+        scores = evaluate(assemble(args.weights), sources, args.split, converted if converted.exists() else None)
+    report(scores, args.work / "metrics" / f"{args.step}.{args.split}.json")
+    if args.floors and (failed := shortfalls(scores, json.loads(args.floors.read_text("utf-8")))):
+        sys.exit("Quality has dropped:\n" + "\n".join(failed))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser("python -m spacy_corefru.training", description=__doc__)
+    parser.add_argument("step", choices=["convert", "export", "evaluate", "assemble", "train-forest", "published"])
+    parser.add_argument("--corpora", type=Path, default="assets/corpora")
+    parser.add_argument("--lists", type=Path, default="assets/lists")
+    parser.add_argument("--work", type=Path, default="work")
+    parser.add_argument("--weights", type=Path, default="spacy_corefru/models/weights")
+    parser.add_argument("--teacher", default="ru_core_news_lg")
+    parser.add_argument("--split", choices=["dev", "test"], default="test")
+    parser.add_argument("--floors", type=Path, help="a JSON file of scores; fail if any is not reached")
+    try:
+        run(parser.parse_args())
+    except (OSError, ValueError) as error:
+        sys.exit(f"error: {error}")
+
+
+if __name__ == "__main__":
+    main()

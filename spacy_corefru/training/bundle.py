@@ -1,0 +1,56 @@
+"""From trained pipelines to the folder of weights that ships, and from such a folder to a pipeline."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import spacy
+from spacy.language import Language
+
+from ..components.network import WEIGHTS_FILE, StoredWeights
+from ..models.weights import Arrays, dump_arrays, load_arrays
+
+# For each weight file, the component that it is taken from in the training output of the same name.
+TRAINED = {
+    "person_mentions": "person_mentions",
+    "name_coref": "name_coref",
+    "name_coref_published": "name_coref",
+    "pronoun_anaphora": "pronoun_anaphora",
+}
+DEFAULT_PIPELINE: dict[str, dict[str, Any]] = {"person_mentions": {}, "name_coref": {}, "pronoun_anaphora": {}}
+PUBLISHED_NAMES = {"person_mentions": {"method": "rules"}, "name_coref": {"method": "published"}}
+
+
+def _load(path: Path) -> Arrays:
+    return load_arrays(path, str(path))
+
+
+def export_weights(work: Path, weights: Path) -> None:
+    """Networks are stored in half precision, and the word vectors once for all of them."""
+    files = {"vectors": _load(work / "vectors.npz")}
+    for name, component in TRAINED.items():
+        arrays = _load(work / name / "model-last" / component / WEIGHTS_FILE)
+        files[name] = {
+            key: array.astype("float16") if array.dtype == "float32" else array
+            for key, array in arrays.items()
+            if key not in files["vectors"]
+        }
+    weights.mkdir(parents=True, exist_ok=True)
+    for name, arrays in files.items():
+        (weights / f"{name}.npz").write_bytes(dump_arrays(arrays))
+
+
+def assemble(
+    weights: Path, components: Mapping[str, Mapping[str, Any]] = DEFAULT_PIPELINE, base: Language | None = None
+) -> Language:
+    nlp = base or spacy.blank("ru")
+    nlp.max_length = 10**7
+    vectors = _load(weights / "vectors.npz")
+    for factory, config in components.items():
+        pipe = nlp.add_pipe(factory, config=dict(config))
+        if config.get("method") == "forest":
+            continue
+        file = weights / (f"{factory}_published.npz" if config.get("method") == "published" else f"{factory}.npz")
+        assert isinstance(pipe, StoredWeights)
+        pipe.from_arrays(_load(file) | vectors, str(file))
+    return nlp

@@ -1,0 +1,60 @@
+"""Fiction: the Digital Dostoevsky novels in TEI, with a character id on each name, and raw prose."""
+
+import re
+from pathlib import Path
+from xml.etree import ElementTree
+
+from .document import Document, GoldName
+
+BLOCKS = {"p", "head", "l", "lb"}
+# An `addName` of these types describes a person without naming them: «наш капитан», «старушка».
+NOT_NAMES = {"epithet", "marriedepithet", "euph", "rolename", "title"}
+
+
+def read_fiction(root: Path, name: str) -> Document:
+    return Document(name, (root / "prose" / f"{name}.txt").read_text("utf-8-sig"))
+
+
+def read_dostoevsky(root: Path, name: str) -> Document:
+    novel = _Novel()
+    novel.walk(next(ElementTree.parse(root / "texts" / f"{name}.xml").iterfind(".//{*}body")))
+    return Document(name, "".join(novel.pieces), novel.names, novel.unsure)
+
+
+class _Novel:
+    """Collects the running text and the names in it. A name counts if it has one id and a name word."""
+
+    def __init__(self) -> None:
+        self.pieces: list[str] = []
+        self.length = 0
+        self.names: list[GoldName] = []
+        self.unsure: list[tuple[int, int]] = []
+        self.name_words: list[tuple[int, int]] = []
+
+    def write(self, piece: str) -> None:
+        if not self.pieces or self.pieces[-1][-1].isspace():
+            piece = piece.lstrip(" ")
+        if piece:
+            self.pieces.append(piece)
+            self.length += len(piece)
+
+    def walk(self, element: ElementTree.Element) -> None:
+        tag = element.tag.rpartition("}")[2]
+        start, first_piece, first_word = self.length, len(self.pieces), len(self.name_words)
+        self.write(re.sub(r"\s+", " ", element.text or ""))
+        for child in element:
+            self.walk(child)
+            self.write(re.sub(r"\s+", " ", child.tail or ""))
+        if tag in BLOCKS:
+            self.write("\n")
+        elif tag in ("forename", "surname", "addName") and element.get("type") not in NOT_NAMES:
+            if (word := "".join(self.pieces[first_piece:]).rstrip()) != word.lower():
+                self.name_words.append((start, start + len(word)))
+        elif tag == "persName":
+            words, ids = self.name_words[first_word:], element.get("ref", "").split()
+            del self.name_words[first_word:]
+            if words:
+                person = ids[0] if len(ids) == 1 else ""
+                self.names.append(GoldName(min(words)[0], max(end for _, end in words), person))
+            elif (content := "".join(self.pieces[first_piece:])) != content.lower():
+                self.unsure.append((start, self.length))

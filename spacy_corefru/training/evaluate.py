@@ -1,0 +1,103 @@
+"""The measurements behind every figure in the docs. All start from raw text."""
+
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+from spacy.language import Language
+from spacy.tokens import Doc
+from spacy.training import Example
+
+from ..components import annotations
+from ..components.person import Person
+from ..names.pieces import PARTICLES
+from ..russian.pronouns import Kind
+from ..russian.spelling import fold
+from .convert import READERS, to_doc
+from .corpora.document import Document
+from .corpora.factrueval import read_book
+from .corpora.sources import Source
+from .gold import NAMES, read_docs
+from .metrics.counts import Counts, summary
+from .metrics.factrueval import Fields, score_entities, score_mentions
+from .metrics.pronouns import GoldChains, score_pronouns
+from .scorers import answers_of, person_counts
+
+Scores = dict[str, Any]
+
+
+def read_split(source: Source, split: str) -> list[Document]:
+    return [READERS[source.corpus](source.root, name) for name in source.documents(split)]
+
+
+def track2_answer(person: Person) -> Fields:
+    """factRuEval has one value for each first name, and counts a regnal number as a nickname."""
+    numeral = person.suffix if person.suffix and person.suffix.isupper() else None
+    fields = [("firstname", word) for word in (person.first or "").split()]
+    last = person.last or ""
+    fields += [("lastname", word) for word in ([last] if fold(last.split(" ")[0]) in PARTICLES else last.split())]
+    fields += [("patronymic", person.patronymic or ""), ("nickname", person.nickname or numeral or "")]
+    return [(field, value.rstrip(".")) for field, value in fields if value]
+
+
+def factrueval_scores(nlp: Language, source: Source, split: str) -> Scores:
+    counts: dict[str, list[Counts]] = {"track1": [], "track2": [], "track2_lenient": [], "track2_exact": []}
+    for name in source.documents(split):
+        book = read_book(source.root, name)
+        doc = nlp(book.text)
+        extents = [(span.start_char, span.end_char) for span in doc.spans[annotations.MENTIONS]]
+        answers = [track2_answer(person) for person in doc._.persons]
+        counts["track1"].append(score_mentions(book, extents))
+        counts["track2"].append(score_entities(book, answers))
+        counts["track2_lenient"].append(score_entities(book, answers, lenient=True))
+        counts["track2_exact"].append(score_entities(book, answers, exact=True))
+    return {track: summary(own) for track, own in counts.items()}
+
+
+def cluster_scores(nlp: Language, documents: Iterable[Document]) -> Scores:
+    return summary([person_counts(Example(nlp(document.text), to_doc(nlp, document))) for document in documents])
+
+
+def nominative_scores(normals_of: Callable[[str], dict[tuple[int, int], str]], references: Iterable[Doc]) -> Scores:
+    """RuNormAS spans have no types, so the persons are those that the teacher tags, with the same edges."""
+    right = found = total = 0
+    for reference in references:
+        persons = {(ent.start, ent.end) for ent in reference.ents if ent.label_ == "PER"}
+        normals = normals_of(reference.text)
+        for span in (span for span in reference.spans[NAMES] if (span.start, span.end) in persons):
+            normal = normals.get((span.start_char, span.end_char))
+            total += 1
+            found += normal is not None
+            right += normal is not None and fold(normal).split() == fold(span.kb_id_).split()
+    return {"exact": round(right / max(total, 1), 4), "exact_of_found": round(right / max(found, 1), 4), "gold": total}
+
+
+def normals(nlp: Language) -> Callable[[str], dict[tuple[int, int], str]]:
+    def normals_of(text: str) -> dict[tuple[int, int], str]:
+        doc = nlp(text)
+        return {(span.start_char, span.end_char): span._.person_name.normal for span in doc.spans[annotations.MENTIONS]}
+
+    return normals_of
+
+
+def pronoun_scores(docs: Sequence[Doc], documents: Sequence[Document]) -> Scores:
+    golds = [GoldChains(document.text, document.chains, document.includes) for document in documents]
+    return {
+        kind.name.lower(): summary([score_pronouns(gold, answers_of(doc, kind), kind) for doc, gold in zip(docs, golds, strict=True)])
+        for kind in Kind
+    }
+
+
+def evaluate(nlp: Language, sources: dict[str, Source], split: str, converted: Path | None) -> Scores:
+    """`converted` is the folder that `convert` wrote; without it RuNormAS is left out."""
+    scores = {"factrueval": factrueval_scores(nlp, sources["factrueval"], split)}
+    with nlp.select_pipes(enable=["person_mentions", "name_coref"]):
+        scores["dostoevsky"] = cluster_scores(nlp, read_split(sources["dostoevsky"], split))
+        if split in sources["nerel"].splits():
+            scores["nerel"] = cluster_scores(nlp, read_split(sources["nerel"], split))
+        if converted:
+            scores["runormas"] = nominative_scores(normals(nlp), read_docs(nlp.vocab, converted, [f"runormas.{split}"]))
+    for corpus in ("rucoco", "rucor"):
+        documents = read_split(sources[corpus], split)
+        scores[corpus] = pronoun_scores(list(nlp.pipe(document.text for document in documents)), documents)
+    return scores

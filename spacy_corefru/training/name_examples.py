@@ -1,0 +1,105 @@
+"""The endless stream of examples on which the name tagger trains, and its loss."""
+
+import random
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from spacy.language import Language
+from spacy.tokens import Doc
+from spacy.training import Example
+from thinc.api import Model
+
+from ..components.words import Words
+from ..models.layers import dense, softmax
+from ..models.tagger import BEGIN, INSIDE, OUTSIDE
+from ..names.eponyms import names_a_thing
+from ..russian.lexicon import default_lexicon
+from ..russian.morphology import CODES, TRAITS
+from .editing import splice
+from .gold import NAMES, UNSURE, read_docs
+from .losses import UNKNOWN, cross_entropy, lay_out, make_lesson, train_step
+from .name_maker import NameMaker
+
+SIDE_WEIGHT = 0.1
+RENAMED_DOCUMENTS = 0.25
+LOWER_CASE, UPPER_CASE, WRAPPED = 0.05, 0.025, 0.06
+TEMPLATES_PER_DOCUMENT = 1
+
+
+def name_examples(
+    nlp: Language, folder: str, gold: dict[str, float], silver: dict[str, float], seed: int
+) -> Iterator[Example]:
+    """Draw documents from splits by their weights. Silver splits take their names from the teacher."""
+    rng = random.Random(seed)
+    splits = {split: read_docs(nlp.vocab, folder, [split]) for split in gold | silver}
+    for split in silver:
+        for doc in splits[split]:
+            _label_by_teacher(doc)
+    maker = NameMaker((doc for docs in splits.values() for doc in docs), rng)
+    templates = maker.from_templates(nlp)
+    while True:
+        (split,) = rng.choices(list(splits), list((gold | silver).values()))
+        doc = _varied(nlp, rng.choice(splits[split]), maker, rng, rng.random() < RENAMED_DOCUMENTS, 1)
+        yield Example(doc, doc)
+        for _ in range(TEMPLATES_PER_DOCUMENT):
+            doc = _varied(nlp, next(templates), maker, rng, False, 3)
+            yield Example(doc, doc)
+
+
+def _label_by_teacher(doc: Doc) -> None:
+    """Take the teacher's persons, and mark as unsure the words on which it is probably wrong."""
+    words = Words(doc)
+    persons = [ent for ent in doc.ents if ent.label_ == "PER" and "\n" not in ent.text]
+    doc.spans[NAMES] = [ent for ent in persons if not names_a_thing(words, *words.of_span(ent), default_lexicon())]
+    entities = doc.to_array("ENT_TYPE")[words.tokens]
+    personal, title = entities == doc.vocab.strings["PER"], words.has("title")
+    verdicts = defaultdict(set)
+    stems = words.codes[:, CODES.index("stem")]
+    for stem, verdict in zip(stems[title].tolist(), personal[title].tolist(), strict=True):
+        verdicts[stem].add(verdict)
+    wavering = title & np.array([len(verdicts[stem]) > 1 for stem in stems.tolist()], dtype=bool)
+    name_like = words.traits[:, [TRAITS["Name"], TRAITS["Surn"], TRAITS["Patr"]]].max(axis=1) > 180
+    missed = title & (entities == 0) & (name_like | ~(words.has("known") | words.has("latin")))
+    doc.spans[UNSURE] = [doc[i : i + 1] for i in words.tokens[wavering | missed].tolist()]
+
+
+def _varied(nlp: Language, doc: Doc, maker: NameMaker, rng: random.Random, rename: bool, boost: int) -> Doc:
+    """The document with other names, in another letter case, or wrapped into lines; mostly as it is."""
+    draw = rng.random() / boost
+    respell = str.lower if draw < LOWER_CASE else str.upper if draw < LOWER_CASE + UPPER_CASE else str
+    edits = []
+    for span in doc.spans[NAMES] if rename else ():
+        if rng.random() < 0.7 and (name := maker.replacement(nlp, span)):
+            edits.append((span.start, span.end, name))
+    if not rename and rng.random() < WRAPPED:
+        for token in list(doc)[rng.randint(1, 9) :: rng.randint(6, 12)]:
+            if token.whitespace_:
+                line_end = Doc(doc.vocab, words=[token.text, "\n"], spaces=[False, False])
+                edits.append((token.i, token.i + 1, line_end))
+    if not edits and respell is str:
+        return doc
+    edited, moved = splice(doc, sorted(edits, key=lambda edit: edit[0]), respell)
+    for key in (NAMES, UNSURE):
+        spans = (edited[moved[span.start] : moved[span.end]] for span in doc.spans.get(key, ()))
+        edited.spans[key] = [span for span in spans if len(span)]
+    return edited
+
+
+def learn_names(model: Model, examples: Sequence[Example]) -> float:
+    lessons, tags = [], []
+    for example in examples:
+        words = Words(example.predicted)
+        lessons.append(make_lesson(model, words, example.reference))
+        tags.append(np.full(len(words), OUTSIDE))
+        for start, end in map(words.of_span, example.reference.spans.get(NAMES, ())):
+            tags[-1][start:end] = [BEGIN, *[INSIDE] * (end - start)][: end - start]
+        for start, end in map(words.of_span, example.reference.spans.get(UNSURE, ())):
+            tags[-1][start:end] = UNKNOWN
+
+    def task_loss(states: np.ndarray, starts: np.ndarray) -> tuple[float, np.ndarray]:
+        logits, backprop = dense(model, "tags", states)
+        loss, gradient = cross_entropy(softmax(logits), lay_out(tags, starts, len(states)))
+        return loss, backprop(gradient)
+
+    return train_step(model, lessons, task_loss, SIDE_WEIGHT)

@@ -1,0 +1,85 @@
+"""Training the forest, and the table that sets both published methods beside the defaults."""
+
+from pathlib import Path
+
+import numpy as np
+import spacy
+from spacy.language import Language
+from spacy.tokens import Doc
+
+from ..components.pronoun_forest import PronounForest
+from .bundle import DEFAULT_PIPELINE, PUBLISHED_NAMES, assemble
+from .convert import load_teacher
+from .corpora.sources import Source
+from .evaluate import Scores, factrueval_scores, pronoun_scores, read_split
+from .forest import THRESHOLDS, LabelledText, PairTable, balance_cascade, extra_trees, fit_forest, pair_counts
+from .gold import read_docs
+from .metrics.counts import summary
+from .plots import plot_lines
+
+GRID_TREES, GRID_FEATURES, GRID_ROWS = (25, 50, 100, 200, 300), (0.05, 0.12, 0.23, 0.4), 10_000
+NAME_COMPONENTS = ("person_mentions", "name_coref")
+
+
+def _with_names(nlp: Language, docs: list[Doc]) -> list[Doc]:
+    with nlp.select_pipes(enable=NAME_COMPONENTS):
+        return list(nlp.pipe(docs))
+
+
+def train_forest(teacher: str, work: Path, weights: Path) -> None:
+    """Save the teacher with our components and the forest, and beside it the forest without the cascade."""
+    nlp = assemble(weights, DEFAULT_PIPELINE | {"pronoun_anaphora": {"method": "forest"}}, load_teacher(teacher))
+    forest = nlp.get_pipe("pronoun_anaphora")
+    assert isinstance(forest, PronounForest)
+    table = PairTable.of(_with_names(nlp, read_docs(nlp.vocab, work / "corpus", ["rucoco.train"])))
+    print(f"{len(table.labels)} pairs, {table.labels.mean():.1%} of them links", flush=True)
+    forest.trained = fit_forest(table, cascade=True)
+    (work / "forest").mkdir(exist_ok=True)
+    nlp.to_disk(work / "forest" / "pipeline")
+    grid_search(table, work / "forest" / "grid_search.png")
+    forest.trained = fit_forest(table, cascade=False)
+    forest.to_disk(work / "forest" / "without_cascade")
+
+
+def grid_search(table: PairTable, picture: Path) -> None:
+    """Pair F1 on the tuning documents, fitting on a sample of the balanced pairs."""
+    features, labels = table.features[~table.tuning], table.labels[~table.tuning]
+    rows = np.random.default_rng(0).permutation(balance_cascade(features, labels))[:GRID_ROWS]
+    lines = {}
+    for share in GRID_FEATURES:
+        trees = extra_trees(max(GRID_TREES), share).fit(features[rows], labels[rows]).estimators_
+        tuning, right = table.features[table.tuning], table.labels[table.tuning]
+        votes = np.cumsum([tree.predict_proba(tuning)[:, 1] for tree in trees], axis=0)
+        scores = [max(pair_counts(votes[n - 1] / n, right, value).f1 for value in THRESHOLDS) for n in GRID_TREES]
+        lines[f"max_features = {share}"] = GRID_TREES, scores
+    plot_lines(lines, "Trees", "Pair F1", picture)
+
+
+def _pair_scores(forest: PronounForest, references: list[Doc]) -> Scores:
+    counts = []
+    for reference in references:
+        text = LabelledText.of(reference)
+        batches = forest.pair_chances(reference, text.words, text.anaphors, text.candidates) if text.candidates.heads else ()
+        for pronouns, rows, chances in batches:
+            counts.append(pair_counts(chances, text.labels(pronouns, rows, reference), forest.fitted.thresholds[0]))
+    return summary(counts) | {"threshold": round(float(forest.fitted.thresholds[0]), 2)}
+
+
+def compare(sources: dict[str, Source], split: str, work: Path, weights: Path) -> Scores:
+    default, documents = assemble(weights), read_split(sources["rucoco"], split)
+    scores = {
+        "default names": factrueval_scores(default, sources["factrueval"], split),
+        "published names": factrueval_scores(assemble(weights, PUBLISHED_NAMES), sources["factrueval"], split),
+        "default pronouns": {"links": pronoun_scores([default(own.text) for own in documents], documents)["personal"]},
+    }
+    nlp = spacy.load(work / "forest" / "pipeline")
+    forest = nlp.get_pipe("pronoun_anaphora")
+    assert isinstance(forest, PronounForest)
+    # The converted documents hold the teacher's own parse of the raw text, so it is not made again.
+    references = _with_names(nlp, read_docs(nlp.vocab, work / "corpus", [f"rucoco.{split}"]))
+    for name in ("forest", "forest without the cascade"):
+        if name != "forest":
+            forest.from_disk(work / "forest" / "without_cascade")
+        links = pronoun_scores([forest(reference) for reference in references], documents)["personal"]
+        scores[name] = {"links": links, "pairs": _pair_scores(forest, references)}
+    return scores
