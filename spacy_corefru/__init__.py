@@ -9,12 +9,16 @@ if TYPE_CHECKING:
     from .models.weights import WeightsError
     from .names.record import PersonName
     from .names.strings import inflect_name, parse_name, same_person
+    from .output.notebook import show
+    from .output.resolved import resolve
 
-__all__ = ["Person", "PersonName", "WeightsError", "inflect_name", "parse_name", "register_extensions", "same_person"]
+__all__ = ["Person", "PersonName", "WeightsError", "inflect_name", "parse_name", "register_extensions", "resolve", "same_person", "show"]
 
 _HOMES = {
     "register_extensions": "components.extensions",
     "Person": "components.person",
+    "resolve": "output.resolved",
+    "show": "output.notebook",
     "WeightsError": "models.weights",
     "PersonName": "names.record",
     **dict.fromkeys(("inflect_name", "parse_name", "same_person"), "names.strings"),

@@ -28,6 +28,8 @@ class StoredLink(NamedTuple):
     pronoun: Extent
     heads: Sequence[Extent]
     score: float
+    case: str | None
+    """That of a third-person pronoun, or "poss" for a possessive."""
 
 
 class Stored:
@@ -44,8 +46,8 @@ class Stored:
         self.owners = {extent: i for i, extents in enumerate(self.mentions) for extent in extents}
         self._extents = sorted(self.names)
         self.links = {
-            pronoun[0]: StoredLink((pronoun[0], pronoun[1]), [(start, end) for start, end in heads], score)
-            for pronoun, heads, score in links.get("links", ())
+            pronoun[0]: StoredLink((pronoun[0], pronoun[1]), [(start, end) for start, end in heads], score, case)
+            for pronoun, heads, score, case in links.get("links", ())
         }
         self.pronouns: list[list[Extent]] = [[] for _ in self.persons]
         for link in self.links.values():
@@ -126,7 +128,7 @@ def write_persons(doc: Doc, persons: Sequence[dict[str, Any]], prefix: str) -> N
 def write_links(doc: Doc, links: Sequence[StoredLink], prefix: str | None) -> None:
     prefix = prefix or _attrs(doc, MENTIONS).get("prefix", DEFAULT_PREFIX)
     _remove_derived(doc)
-    plain = [[list(link.pronoun), [list(head) for head in link.heads], round(link.score, 4)] for link in links]
+    plain = [[list(link.pronoun), [list(head) for head in link.heads], round(link.score, 4), link.case] for link in links]
     _set_group(doc, LINKS, (link.pronoun for link in links), "", links=plain, prefix=prefix)
     _derive(doc, prefix)
 

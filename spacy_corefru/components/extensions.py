@@ -42,9 +42,23 @@ def _antecedent_score(token: Token) -> float | None:
     return link.score if link else None
 
 
+def _resolved_edits(doc: Doc) -> list:
+    from ..output.resolved import resolve
+
+    return resolve(doc).edits
+
+
+def _resolved_text(doc: Doc) -> str:
+    from ..output.resolved import resolve
+
+    return resolve(doc).text
+
+
 def register_extensions() -> None:
     """Adding a component does this. Call it to read stored Docs in a program that builds no pipeline."""
     Doc.set_extension("persons", getter=_persons, force=True)
+    Doc.set_extension("resolved_text", getter=_resolved_text, force=True)
+    Doc.set_extension("resolved_edits", getter=_resolved_edits, force=True)
     Span.set_extension("person_name", getter=_person_name, force=True)
     Span.set_extension("person", getter=_span_person, force=True)
     Token.set_extension("person", getter=_token_person, force=True)

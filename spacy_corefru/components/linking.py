@@ -8,12 +8,15 @@ from spacy.training import Example
 
 from ..anaphora.candidates import Anaphors, Candidates, Named, find_anaphors, find_candidates
 from ..anaphora.decoding import Options, best_links
+from ..russian.pronouns import possible_cases
 from . import annotations
 from .words import Words
 
+Cases = dict[int, dict[str, float]]
+
 
 class PronounLinker:
-    """A method supplies `options` and `tuned_threshold`."""
+    """A method supplies `predict` and `tuned_threshold`."""
 
     def configure(self, threshold: float | None, cluster_prefix: str | None) -> None:
         if threshold is not None and not 0 <= threshold <= 1:
@@ -24,7 +27,8 @@ class PronounLinker:
     def tuned_threshold(self) -> float:
         raise NotImplementedError
 
-    def options(self, doc: Doc, words: Words, anaphors: Anaphors, candidates: Candidates) -> Options:
+    def predict(self, doc: Doc, words: Words, anaphors: Anaphors, candidates: Candidates) -> tuple[Options, Cases]:
+        """The likely candidates of each anaphor, and the weight of each case for it."""
         raise NotImplementedError
 
     def __call__(self, doc: Doc) -> Doc:
@@ -33,9 +37,14 @@ class PronounLinker:
         anaphors, links = find_anaphors(words), []
         if len(anaphors):
             candidates = find_candidates(words, anaphors, named_mentions(doc, words))
-            options = self.options(doc, words, anaphors, candidates) if candidates.heads else {}
+            options, cases = self.predict(doc, words, anaphors, candidates) if candidates.heads else ({}, {})
             links = [
-                annotations.StoredLink(words.of_word(link.pronoun), list(map(words.of_word, link.heads)), link.score)
+                annotations.StoredLink(
+                    words.of_word(link.pronoun),
+                    list(map(words.of_word, link.heads)),
+                    link.score,
+                    max(possible_cases(words.key(link.pronoun)), key=cases[link.pronoun].__getitem__, default=None),
+                )
                 for link in best_links(anaphors, candidates, options)
                 if link.score >= threshold
             ]

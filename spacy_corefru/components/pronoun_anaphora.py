@@ -1,5 +1,6 @@
 """The `pronoun_anaphora` component, with its default method."""
 
+import numpy as np
 from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.vocab import Vocab
@@ -8,10 +9,13 @@ from thinc.api import Model
 from ..anaphora.candidates import Anaphors, Candidates
 from ..anaphora.decoding import Options, likely_options
 from ..anaphora.features import PairMaker
-from ..models.encoder import read
+from ..models.encoder import SYNTAX, SYNTAX_COLUMNS, read
 from ..models.inputs import word_inputs
+from ..models.layers import dense, softmax
 from ..models.ranker import rank
-from .linking import PronounLinker
+from ..names.record import CASE_NAMES
+from ..russian.pronouns import POSSESSIVE
+from .linking import Cases, PronounLinker
 from .network import NetworkPipe
 from .words import Words
 
@@ -31,14 +35,18 @@ class PronounAnaphora(PronounLinker, NetworkPipe):
     def tuned_threshold(self) -> float:
         return THRESHOLD
 
-    def options(self, doc: Doc, words: Words, anaphors: Anaphors, candidates: Candidates) -> Options:
+    def predict(self, doc: Doc, words: Words, anaphors: Anaphors, candidates: Candidates) -> tuple[Options, Cases]:
         network = self.network
         states = read(network, word_inputs(words, network.attrs["vectors"]))
         maker, options = PairMaker(words, candidates), Options()
         for choices in map(maker.choices, anaphors.batches()):
             chances = rank(network, states, choices.pairs)[0]
             options |= likely_options(choices.pairs.anaphor, choices.candidate, chances)
-        return options
+        logits = dense(network, "syntax", states[anaphors.words])[0]
+        possessive = softmax(logits[:, SYNTAX_COLUMNS["pos"]])[:, [SYNTAX["pos"].index("DET")]]
+        table = np.hstack([softmax(logits[:, SYNTAX_COLUMNS["Case"]][:, 1:]) * (1 - possessive), possessive])
+        cases = [dict(zip((*CASE_NAMES, POSSESSIVE), row, strict=True)) for row in table.tolist()]
+        return options, dict(zip(anaphors.words.tolist(), cases, strict=True))
 
     def has_gold(self, example: Example) -> bool:
         return bool(example.reference.user_data.get("gold_chains"))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from spacy.language import Language
 from spacy.pipeline import Pipe
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Token
 from spacy.training import Example
 from spacy.vocab import Vocab
 
@@ -15,8 +15,9 @@ from ..anaphora.decoding import Options, pair_options
 from ..anaphora.parse_features import Parse, ParseFeatures, forest_pairs
 from ..models.forest import Forest
 from ..models.weights import Arrays, damaged
-from ..russian.pronouns import PRONOUNS
-from .linking import PronounLinker
+from ..names.record import CASE_NAMES
+from ..russian.pronouns import POSSESSIVE, PRONOUNS
+from .linking import Cases, PronounLinker
 from .network import StoredWeights
 from .words import Words, require_russian
 
@@ -50,6 +51,11 @@ def read_parse(doc: Doc, words: Words) -> Parse:
     heads = np.searchsorted(words.tokens, [token.head.i for token in tokens]).clip(0, len(tokens) - 1)
     vectors = np.array([doc.vocab.get_vector(token.lower) for token in tokens], dtype="float32")
     return Parse(tags, heads, vectors)
+
+
+def tagged_case(pronoun: Token) -> str:
+    """The case that an upstream tagger gave a pronoun."""
+    return POSSESSIVE if pronoun.pos_ == "DET" else "".join(pronoun.morph.get("Case", [])).lower()
 
 
 class PronounForest(PronounLinker, StoredWeights, Pipe):
@@ -91,9 +97,11 @@ class PronounForest(PronounLinker, StoredWeights, Pipe):
                 table = features.table(batch, owners, rows)[:, model.selected]
                 yield batch.words[owners], rows, model.forest.predict(table)
 
-    def options(self, doc: Doc, words: Words, anaphors: Anaphors, candidates: Candidates) -> Options:
+    def predict(self, doc: Doc, words: Words, anaphors: Anaphors, candidates: Candidates) -> tuple[Options, Cases]:
         batches = self.pair_chances(doc, words, anaphors, candidates)
-        return {word: own for batch in batches for word, own in pair_options(*batch).items()}
+        options = {word: own for batch in batches for word, own in pair_options(*batch).items()}
+        tagged = {word: tagged_case(doc[words.tokens[word]]) for word in options}
+        return options, {word: {case: case == tagged[word] for case in (*CASE_NAMES, POSSESSIVE)} for word in options}
 
     def initialize(
         self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None, cascade: bool = True

@@ -74,4 +74,4 @@ def _runs(flags: list[set[str]]) -> list[tuple[int, int]]:
         "N" if "name" in own else "i" if "initial" in own else "p" if "particle" in own else "-" if "hyphen" in own else "."
         for own in flags
     )
-    return [match.span() for match in re.finditer("i{0,3}N(?:(?:p-?){0,3}i{0,2}N)*", letters)]
+    return [match.span() for match in re.finditer("i{0,3}N(?:(?:-|(?:p-?){0,3}i{0,2})N)*", letters)]

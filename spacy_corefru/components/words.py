@@ -4,7 +4,9 @@ import numpy as np
 from spacy.tokens import Doc, Span
 from spacy.vocab import Vocab
 
+from ..limits import MOST_CHARACTERS, too_long
 from ..russian.text import Text
+
 
 
 def require_russian(vocab: Vocab, component: str) -> None:
@@ -16,15 +18,16 @@ def require_russian(vocab: Vocab, component: str) -> None:
 
 
 class Words(Text):
-    """A `Doc` as a `Text`, with the character offsets of each word."""
+    """A `Doc` as a `Text`."""
 
     def __init__(self, doc: Doc) -> None:
-        columns = doc.to_array(["ORTH", "SPACY", "IDX", "LENGTH"]).reshape(-1, 4)
+        if len(doc) and doc[-1].idx + len(doc[-1]) > MOST_CHARACTERS:
+            raise ValueError(too_long())
+        columns = doc.to_array(["ORTH", "IDX", "LENGTH"]).reshape(-1, 3)
         orths, kinds = np.unique(columns[:, 0], return_inverse=True)
         strings = doc.vocab.strings
-        super().__init__([strings[orth] for orth in orths.tolist()], kinds, columns[:, 1] > 0)
-        self.starts = columns[self.tokens, 2].astype(int)
-        self.ends = self.starts + columns[self.tokens, 3].astype(int)
+        starts, lengths = columns[:, 1:].astype(int).T
+        super().__init__([strings[orth] for orth in orths.tolist()], kinds, starts, starts + lengths)
 
     def between(self, start_char: int, end_char: int) -> tuple[int, int]:
         """The range of the words that overlap these characters."""

@@ -39,7 +39,13 @@ def comparable_forms(text: Text, mentions: Sequence[Mention]) -> list[Form]:
             for first in (forms[i].first, ""):
                 glossed.setdefault((first, forms[i].last), set()).add(forms[i - 1])
             forms[i] = forms[i - 1]
+    surnames: dict[str, set[str]] = {}
+    for last in {form.last for form in forms if form.last and not is_latin(form.last)}:
+        surnames.setdefault(_sounds(last), set()).add(last)
     for i, form in enumerate(forms):
         if len(meant := glossed.get((form.first, form.last), ())) == 1:
             (forms[i],) = meant
+        elif is_latin(form.last) and not form.first and len(same := surnames.get(_sounds(form.last), ())) == 1:
+            # «Lambert» alone, letter for letter the text's «Ламберт».
+            forms[i] = form._replace(last=min(same))
     return forms

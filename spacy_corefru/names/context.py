@@ -7,7 +7,7 @@ from ..russian.declension import FEM, GENDERS, MASC
 from ..russian.lexicon import Lexicon
 from ..russian.morphology import CASES, Word
 from ..russian.text import Text
-from .descriptors import address_before, noun_gender
+from .descriptors import Title, address_before, noun_gender, short_address
 
 Evidence = dict[str, list[float]]
 """For each gender, a weight for each case."""
@@ -26,10 +26,13 @@ _GOVERNMENT = {
 }
 _PREPOSITIONS = {word: cases.split() for cases, words in _GOVERNMENT.items() for word in words.split()}
 # After these a genitive names someone else: «сестра Иванова» may be Ivanov's sister.
-_RELATIVES = frozenset(
-    "отец батюшка матушка папа брат сестра дядя дядюшка тетя тетушка тетка дед дедушка бабушка баба".split()
+_RELATIONS = frozenset(
+    """отец батюшка матушка папа мама мать брат сестра дядя дядюшка тетя тетушка тетка дед дедушка бабушка сын дочь
+    дочка жена муж супруг супруга вдова невеста жених внук внучка племянник племянница теща тесть друг подруга сосед
+    соседка коллега адвокат защитник представитель помощник помощница секретарь пресс-секретарь заместитель
+    соперник соперница преемник предшественник ученик ученица наследник наследница сторонник""".split()
 )
-_FLOOR = 0.004
+_FLOOR = 0.01
 _DISAGREEMENT = math.exp(-4.5)
 
 
@@ -41,13 +44,10 @@ def weigh_context(
     if governed := _PREPOSITIONS.get(text.key(start - 1)):
         cases = [weight if case in governed else weight * 0.05 for case, weight in zip(CASES, cases, strict=True)]
     evidence = {MASC: cases, FEM: [weight * 0.7 for weight in cases]}
-    title_start = _weigh_title(text, start, lexicon, evidence)
-    after, before = _verb_gender(text, end, 1), _verb_gender(text, title_start - 1, -1)
-    if verb := after or before:
-        _other(evidence, verb)[NOMINATIVE] *= _DISAGREEMENT
-        # «Воронина приехала»: with nothing before it, the name is the verb's subject.
-        if after and text.sentence_start[title_start] and title_start == start:
-            evidence[verb][NOMINATIVE] *= 3
+    title = _title_before(text, start, lexicon)
+    if title:
+        _weigh_title(text.words[title.head], title, lexicon, evidence)
+    _weigh_verbs(text, start, end, title, evidence)
     return evidence
 
 
@@ -55,21 +55,74 @@ def _other(evidence: Evidence, gender: str) -> list[float]:
     return evidence[GENDERS[gender == MASC]]
 
 
-def _weigh_title(text: Text, start: int, lexicon: Lexicon, evidence: Evidence) -> int:
-    """«Госпожа» or «актриса» before a name shows a woman. Returns where the name starts with its title."""
-    if address := address_before(text, start, lexicon):
-        gender, possessor_possible, title_start = lexicon.address_gender(address.lemma), address.lemma in _RELATIVES, address.start
-    elif start and text.words[start - 1].chance("anim") > 0.5 and text.words[start - 1].may_be("lower"):
-        gender, possessor_possible, title_start = noun_gender(text.words[start - 1]), True, start - 1
-    else:
-        return start
-    if gender:
-        weights = _other(evidence, gender)
-        for i in range(len(CASES)):
-            weights[i] *= 1 if i == GENITIVE and possessor_possible else _DISAGREEMENT
-    while title_start and text.words[title_start - 1].chance("ADJF") > 0.5:
-        title_start -= 1
-    return title_start
+def _title_before(text: Text, start: int, lexicon: Lexicon) -> Title | None:
+    """An address, a noun for a person or an adjective right before a name, with the adjectives before that."""
+    if text.sentence_start[start]:
+        return None
+    word = text.words[start - 1]
+    proper = word.capitalised and (not text.sentence_start[start - 1] or word.may_be("Name") or word.may_be("Surn"))
+    personal = word.chance("anim") > 0.5 and word.chance("NOUN") > 0.3 or _is_adjective(word)
+    title = address_before(text, start, lexicon)
+    if not title and personal and not proper and word.may_be("sing"):
+        title = Title(start - 1, start - 1, word.lemma)
+    while title and not text.sentence_start[title.start] and _is_adjective(text.words[title.start - 1]):
+        title = title._replace(start=title.start - 1)
+    return title
+
+
+def _is_adjective(word: Word) -> bool:
+    return word.chance("ADJF") > 0.6 and not word.may_be("Apro") and word.may_be("known")
+
+
+def _weigh_title(word: Word, title: Title, lexicon: Lexicon, evidence: Evidence) -> None:
+    """«Госпожа» or «актриса» shows a woman, and «директору» a dative, unless a genitive names someone else."""
+    is_address = lexicon.is_address(title.lemma)
+    possessor_possible = title.lemma in _RELATIONS or not (is_address or _is_adjective(word))
+    gender = lexicon.address_gender(title.lemma) if is_address else noun_gender(word)
+    inflects = word.may_be("known") and not short_address(title.lemma) and not word.may_be("Fixd")
+    for own, weights in evidence.items():
+        for i, case in enumerate(CASES):
+            if i == GENITIVE and possessor_possible:
+                weights[i] *= 1 if title.lemma in _RELATIONS or word.may_be(case) else 0.3
+            else:
+                weights[i] *= _DISAGREEMENT ** (1 + is_address) if gender and gender != own else 1
+                weights[i] *= 0.1 if inflects and not word.may_be(case) else 1
+
+
+def _weigh_verbs(text: Text, start: int, end: int, title: Title | None, evidence: Evidence) -> None:
+    """A past verb shows its subject's gender, and so which reading can be the subject."""
+    first = title.start if title else start
+    after, before = _verb_gender(text, end, 1), _verb_gender(text, first - 1, -1)
+    if verb := after or before:
+        _other(evidence, verb)[NOMINATIVE] *= _DISAGREEMENT
+        # «Директор Остапенко вызвала», «победу одержала Трофимова»: nothing else can be the subject.
+        relative = title and title.lemma in _RELATIONS and (noun_gender(text.words[title.head]) or MASC) == verb
+        if not relative and not _subject_before(text, first - (not after), verb):
+            evidence[verb][NOMINATIVE] *= 15
+        elif not after and first > 1 and _is_subject(text.words[first - 2], verb):
+            evidence[verb][NOMINATIVE] *= 0.05  # «Полиция задержала Воронина»
+    elif first and text.words[first - 1].chance("VERB") > 0.5 and text.words[first - 1].chance("plur") > 0.5:
+        # «Капитаном выбрали Валентина»: one person is not a plural verb's subject.
+        for weights in evidence.values() if text.key(end) not in ("и", ",", "с", "(") else ():
+            weights[NOMINATIVE] *= 0.1
+
+
+def _is_subject(word: Word, gender: str) -> bool:
+    return word.chance("nomn masc" if gender == MASC else "nomn femn") > 0.6 and not word.may_be("accs")
+
+
+def _subject_before(text: Text, end: int, gender: str) -> bool:
+    """Whether the clause before word `end` may have a subject of this gender, or share an earlier one's."""
+    cell = "nomn masc" if gender == MASC else "nomn femn"
+    for i in range(end - 1, max(end - 12, -1), -1):
+        word = text.words[i]
+        if text.sentence_start[i + 1] or word.key in ("-", "что", "а", "но", "как"):
+            return False
+        foreign = word.capitalised and (not word.may_be("known") or word.may_be("Abbr"))
+        nominal = word.may_be(cell) and (word.chance("NOUN") + word.chance("NPRO") > 0.3 or word.lemma == "который")
+        if nominal or foreign or word.key in ("я", "ты", "и") or word.chance("VERB") > 0.5 or word.key in _PREPOSITIONS and i == end - 1:
+            return True
+    return end >= 12
 
 
 def _verb_gender(text: Text, i: int, step: int) -> str | None:

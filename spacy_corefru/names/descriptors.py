@@ -11,7 +11,7 @@ from ..russian.text import Text
 
 LONGEST_DESCRIPTOR = 9
 _LINKING_PREPOSITIONS = ("по", "при", "в")
-_SHORT_ADDRESS = re.compile("г-?н(?:а|у|ом|е)?|(г-?ж)(?:а|и|е|у|ой)")
+_SHORT_ADDRESS = re.compile("(гр?)-?(?:(н)(?:а|у|ом|е)?|([жк])(?:а|и|е|у|ой))")
 
 
 class Title(NamedTuple):
@@ -23,7 +23,8 @@ class Title(NamedTuple):
 def short_address(key: str) -> str | None:
     """«г-ну» is a form of «г-н»."""
     match = _SHORT_ADDRESS.fullmatch(key)
-    return ("г-жа" if match[1] else "г-н") if match else None
+    lemma = f"{match[1]}-{match[2] or match[3] + 'а'}" if match else None
+    return lemma if lemma in ("г-н", "г-жа", "гр-н", "гр-ка") else None
 
 
 def address_before(text: Text, start: int, lexicon: Lexicon) -> Title | None:

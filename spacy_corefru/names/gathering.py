@@ -21,7 +21,9 @@ def _fullest(parts: Iterable[str | None]) -> str | None:
         words = len(key.replace("-", " ").split())
         return not is_initial(part), not is_latin(part), formal, words, key.endswith(("вич", "вна")), "ё" in part.lower(), counts[part]
 
-    return max(counts, key=rank, default=None)
+    # A shape that a long text has once among hundreds is more likely a slip than the full name.
+    common = [part for part in counts if counts[part] > 1 or counts.total() < 20 or len(part.split()) == 1]
+    return max(common or counts, key=rank, default=None)
 
 
 def gather(names: Sequence[PersonName]) -> dict[str, Any]:

@@ -12,7 +12,7 @@ from ..russian.lexicon import Lexicon
 from ..russian.spelling import fold
 from ..russian.text import Text
 from .context import Evidence, weigh_context
-from .descriptors import address_before, agrees, descriptor_after, descriptor_before
+from .descriptors import address_before, agrees, descriptor_after, descriptor_before, short_address
 from .readings import Reading, readings
 from .record import CASE_NAMES, Mention, PersonName
 from .roles import respell
@@ -20,7 +20,8 @@ from .roles import respell
 ROUNDS = 2
 REPETITION = 25.0
 """How much likelier a name is once the text has it, than one that the dictionary merely lists."""
-ENOUGH_MENTIONS = 3.0
+FROM_EACH_FORM, FROM_SAME_FORM = 3.0, 0.8
+"""The most support that counts. Twenty times «Ламберту» prove less than one «Ламберт» and one «Ламбертом»."""
 SURE_OF_GENDER = 0.88
 _NICKNAME_CUES = frozenset({"прозвище", "кличка", "ник", "псевдоним", "никнейм", "позывной", "прозвать"})
 
@@ -34,8 +35,11 @@ def normalise(
     ranges = [(start, end) for start, end in ranges if readings(text.join(start, end))]
     options = [readings(text.join(start, end)) for start, end in ranges]
     evidence = [weigh_context(text, start, end, lexicon, _cases(text, start, end, cases)) for start, end in ranges]
+    conjuncts = [i for i in range(1, len(ranges)) if ranges[i][0] - ranges[i - 1][1] == 1 and text.key(ranges[i - 1][1]) == "и"]
+    for i in conjuncts:
+        _share_case(options[i - 1 : i + 1], evidence[i - 1 : i + 1])
     mentions: list[Mention] = []
-    for i, chances in enumerate(weigh_together(options, evidence)):
+    for i, chances in enumerate(weigh_together(options, evidence, conjuncts)):
         name = choose(options[i], chances, evidence[i])
         ceiling = ranges[i + 1][0] if i + 1 < len(ranges) else len(text)
         mention = _with_titles(text, Mention(*ranges[i], name), mentions[-1].end if i else 0, ceiling, lexicon)
@@ -53,8 +57,25 @@ def _cases(text: Text, start: int, end: int, cases: np.ndarray | None) -> list[f
     return [sum(column) / len(rows) for column in zip(*rows, strict=True)]
 
 
-def weigh_together(options: Sequence[Sequence[Reading]], evidence: Sequence[Evidence]) -> list[list[float]]:
-    """The probability of each reading of each mention. A name that other mentions have is likelier."""
+def _share_case(options: Sequence[Sequence[Reading]], evidence: Sequence[Evidence]) -> None:
+    """«Принял Александра Жукова и Александру Жукову»: conjuncts are in one case."""
+    beliefs = []
+    for own, context in zip(options, evidence, strict=True):
+        rows = [[math.exp(reading.score) * weight for weight in _case_weights(reading, context)] for reading in own]
+        beliefs.append(_shares([sum(column) for column in zip(*rows, strict=True)]))
+    for context, other in zip(evidence, reversed(beliefs), strict=True):
+        for gender, weights in context.items():
+            context[gender] = [weight * (chance + 0.02) for weight, chance in zip(weights, other, strict=True)]
+
+
+def weigh_together(
+    options: Sequence[Sequence[Reading]], evidence: Sequence[Evidence], conjuncts: Sequence[int] = ()
+) -> list[list[float]]:
+    """The probability of each reading of each mention. A name that other mentions have is likelier.
+
+    A mention in `conjuncts` is joined to the one before it by «и», so the two are different people.
+    """
+    partners = {i: i - 1 for i in conjuncts} | {i - 1: i for i in conjuncts}
     alone = [
         [math.exp(reading.score - own[0].score) * sum(_case_weights(reading, context)) for reading in own]
         for own, context in zip(options, evidence, strict=True)
@@ -62,20 +83,30 @@ def weigh_together(options: Sequence[Sequence[Reading]], evidence: Sequence[Evid
     chances = [_shares(weights) for weights in alone]
     for _ in range(ROUNDS if len(options) > 1 else 0):
         support = [_support(own, shares) for own, shares in zip(options, chances, strict=True)]
-        totals: dict[Key, float] = defaultdict(float)
+        by_form: dict[tuple[Key, str], float] = defaultdict(float)
         for own_support in support:
             for key, share in own_support.items():
-                totals[key] += share
+                by_form[key] += share
+        totals: dict[Key, float] = defaultdict(float)
+        for (key, _), share in by_form.items():
+            totals[key] += min(share, FROM_EACH_FORM)
         for i, own in enumerate(options):
+            partner = {key: share for (key, _), share in support[partners[i]].items()} if i in partners else {}
             weights = list(alone[i])
             for j, reading in enumerate(own):
-                for role, lemma, score in reading.parts:
-                    key = role, lemma, reading.gender
-                    others = min(totals[key] - support[i][key], ENOUGH_MENTIONS)
-                    if others > 0.02 and not lemma.endswith("."):
-                        weights[j] *= 1 + REPETITION * others * others / (others + 0.3) * math.exp(-score)
+                repetition = REPETITION ** (1 / max(len(reading.parts), 1))
+                for (key, form), part in zip(_keys(reading), reading.parts, strict=True):
+                    alike = by_form[key, form]
+                    others = totals[key] - min(alike, FROM_EACH_FORM) + min(alike - support[i][key, form], FROM_SAME_FORM)
+                    if (others := others - partner.get(key, 0)) > 0.02 and not part.lemma.endswith("."):
+                        weights[j] *= 1 + repetition * others * others / (others + 0.3) * math.exp(-part.prior)
             chances[i] = _shares(weights)
     return chances
+
+
+def _keys(reading: Reading) -> list[tuple[Key, str]]:
+    """Each word's reading, with the word as written."""
+    return [((part.role, part.lemma, reading.gender), piece.text) for part, piece in zip(reading.parts, reading.cut.pieces, strict=True)]
 
 
 def _case_weights(reading: Reading, evidence: Evidence) -> list[float]:
@@ -87,11 +118,11 @@ def _shares(weights: list[float]) -> list[float]:
     return [weight / total for weight in weights]
 
 
-def _support(options: Sequence[Reading], chances: list[float]) -> dict[Key, float]:
-    support: dict[Key, float] = defaultdict(float)
+def _support(options: Sequence[Reading], chances: list[float]) -> dict[tuple[Key, str], float]:
+    support: dict[tuple[Key, str], float] = defaultdict(float)
     for reading, chance in zip(options, chances, strict=True):
-        for role, lemma, _ in reading.parts:
-            support[role, lemma, reading.gender] += chance
+        for key in _keys(reading):
+            support[key] += chance
     return support
 
 
@@ -122,7 +153,9 @@ def choose(options: Sequence[Reading], chances: list[float], evidence: Evidence)
 def _with_titles(text: Text, mention: Mention, floor: int, ceiling: int, lexicon: Lexicon) -> Mention:
     name, start = mention.name, mention.start
     before = start - 1 - (text.key(start - 1) == '"')
-    if before >= 0 and text.words[before].lemma in _NICKNAME_CUES:
+    cued = before >= 0 and text.words[before].lemma in _NICKNAME_CUES
+    # «под ником Мата Хари» gives a nickname, and «псевдоним Елены» says whose it is.
+    if cued and (before < start - 1 or text.key(before - 1) in ("по", "под") or name.case == "nom"):
         written = text.join(start, mention.end)
         return replace(mention, name=PersonName(nickname=written, case="nom", normal=written))
     case = CASE_NAMES.index(name.case or "nom")
@@ -130,7 +163,7 @@ def _with_titles(text: Text, mention: Mention, floor: int, ceiling: int, lexicon
     if address:
         word = text.words[address.head]
         fits = lexicon.address_gender(address.lemma) in (None, name.gender) or name.gender is None
-        fixed = address.lemma.startswith("г-") or not word.may_be("known") or word.may_be("Fixd")
+        fixed = short_address(address.lemma) or not word.may_be("known") or word.may_be("Fixd")
         address = address if fits and (fixed or agrees(word, case, None)) else None
     descriptor = descriptor_before(text, floor, address.start if address else start, case, name.gender)
     job = descriptor.lemma if descriptor else descriptor_after(text, mention.end, ceiling, case, name.gender)

@@ -34,6 +34,7 @@ PUBLISHED = _names(tuple(value for value in RELATIONS if value != VARIANT))
 EXTENDED = (
     *_names(RELATIONS),
     *("one within the other", "same nickname", "first names alone in common", "fuller one comes later"),
+    "two words in common",
     *(f"over {words} words apart" for words in _DISTANCES),
     *(f"first names alone in common, over {words} words apart" for words in _DISTANCES),
 )
@@ -77,6 +78,7 @@ def extended_features(one: Variant, other: Variant) -> list[str]:
     first_alone &= not (earlier_within and later_within)
     flags = {
         "one within the other": earlier_within or later_within,
+        "two words in common": sum(value in (IDENTICAL, VARIANT) for value in related) > 1,
         "same nickname": nickname_matches(one.form, other.form),
         "first names alone in common": first_alone,
         "fuller one comes later": earlier_within and not later_within,

@@ -13,6 +13,7 @@ PARTICLES = frozenset(
 TURKIC = {"оглы": "masc", "оглу": "masc", "улы": "masc", "уулу": "masc", "угли": "masc"} | dict.fromkeys(
     ("кызы", "гызы", "кизи"), "fem"
 )
+CLITICS = ("же", "ли", "бы", "уж")
 SENIORITY = re.compile(r"(старш|младш)(ий|его|ему|им|ем|ая|ей|ую)|(ст|мл)\.?|(sr|jr)\.?")
 ROMAN = re.compile("X{0,3}(?:IX|IV|V?I{0,3})")
 _ORDINALS = ("перв", "втор", "трет", "четверт", "пят", "шест", "седьм", "восьм", "девят", "десят")
@@ -30,6 +31,8 @@ class Piece:
     """What stands before the word and belongs to it: «де », «ибн Салман »."""
     marker: str = ""
     """What follows the word and makes it a patronymic: « оглы»."""
+    glued: bool = False
+    """Whether no space stands before it, as in «А.С.Пушкин»."""
 
 
 @dataclass(frozen=True)
@@ -37,6 +40,7 @@ class Cut:
     pieces: tuple[Piece, ...]
     nickname: str | None = None
     nickname_at: int = 0
+    nickname_marks: str = "«»"
     suffix: str | None = None
     suffix_text: str = ""
     """The suffix as `normal` shows it, with its space or hyphen; {} stands for an adjective's ending."""
@@ -57,26 +61,29 @@ def cuts(mention: str) -> list[Cut]:
 
 
 def _plain_cut(mention: str) -> Cut:
-    # A word broken at a line's end: «Ива- нов», «Салтыков- Щедрин».
-    mention = re.sub(r"(?<=\w)- (?=\w)", "-", re.sub(r"(?<=[а-яё])- (?=[а-яё]{2})", "", mention))
     pieces: list[Piece] = []
     cut = Cut(())
     for match in _PIECE.finditer(mention):
         if match["quoted"]:
-            cut = replace(cut, nickname=match["quoted"], nickname_at=len(pieces))
+            cut = replace(cut, nickname=match["quoted"], nickname_at=len(pieces), nickname_marks=match[0][0] + match[0][-1])
             continue
-        word, _, tail = match["word"].rpartition("-")
+        # «Татьяна же Павловна», «Анна-то Андреевна»
+        if match["word"] in CLITICS and pieces and not mention.islower():
+            continue
+        whole = re.sub("-(?:то|с|ка)$", "", match["word"])
+        word, _, tail = whole.rpartition("-")
         if word and (fold(tail) in TURKIC or SENIORITY.fullmatch(fold(tail))):
             pieces.append(Piece(word))
             word, joint = tail, "-"
         else:
-            word, joint = match["word"], " "
+            word, joint = whole, " "
         if pieces and (suffix := _suffix(word, pieces)):
             cut = replace(cut, suffix=suffix[0], suffix_text=joint + suffix[1])
         elif pieces and fold(word) in TURKIC:
             pieces[-1] = replace(pieces[-1], marker=joint + word.lower())
         else:
-            pieces += _word_or_initials(word, bool(match["dot"]), mention)
+            first, *others = _word_or_initials(word, bool(match["dot"]), mention)
+            pieces += [replace(first, glued=mention[: match.start()].endswith(".")), *others]
     return replace(cut, pieces=tuple(pieces))
 
 
@@ -97,7 +104,7 @@ def _word_or_initials(word: str, dotted: bool, mention: str) -> list[Piece]:
     if len(word) == 1 or (dotted and len(word) == 2 and not re.search("[аеиоуыэюяaeiouy]$", word.lower())):
         return [Piece(word.title() + ("." if dotted else ""), initial=True)]
     if len(word) == 2 and word.isupper() and not mention.isupper():
-        return [Piece(letter, initial=True) for letter in word]
+        return [Piece(word[0], initial=True), Piece(word[1], initial=True, glued=True)]
     return [Piece(word)]
 
 

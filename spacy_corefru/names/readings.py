@@ -20,13 +20,13 @@ _ROLE = {"F": FIRST, "P": PATRONYMIC, "L": LAST}
 # The orders of first name, patronymic and surname, with their log scores. A small letter is an initial.
 ORDERS = {
     **{"L": 0, "F": -0.7, "P": -2.5, "l": -3},
-    **{"FL": 0, "FP": -0.3, "LF": -2.5, "FF": -6, "LL": -4.5, "PL": -5},
+    **{"FL": 0, "FP": -0.3, "LF": -2.5, "FF": -6, "LL": -6, "PL": -5},
     **{"fL": 0, "Lf": -0.5, "Fl": -1, "fl": -2},
     **{"FPL": 0, "LFP": -0.3, "FFL": -1.5, "FLL": -2.2, "LFF": -7, "FFP": -5},
     **{"fpL": 0, "Lfp": 0, "FpL": -0.5, "Fpl": -3, "LFp": -3, "fFL": -2, "fLL": -2, "fpl": -2},
     **{"FFFL": -2.5, "FFLL": -2.5, "FPLL": -2.5, "FFPL": -3, "LLFP": -3, "fpLL": -2, "ffpL": -1, "FfpL": -2},
 }
-_UNDECLINED = -5.0
+_UNDECLINED = -2.5
 _FAMILY = -2.0
 
 
@@ -34,7 +34,7 @@ class Part(NamedTuple):
     role: str
     lemma: str
     """The folded nominative, without particles."""
-    score: float
+    prior: float
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,10 +61,11 @@ class Reading:
         return " ".join(w for w, part in zip(self.words(), self.parts, strict=True) if part.role == role) or None
 
     def write(self, words: list[str], suffix_text: str) -> str:
-        if self.cut.nickname:
-            nickname = f"«{self.cut.nickname}»" if words else self.cut.nickname
-            words = [*words[: self.cut.nickname_at], nickname, *words[self.cut.nickname_at :]]
-        return " ".join(words) + suffix_text
+        cut = self.cut
+        spaced = [" " * (not piece.glued) + word for piece, word in zip(cut.pieces, words, strict=True)]
+        if cut.nickname:
+            spaced.insert(cut.nickname_at, " " + (cut.nickname.join(cut.nickname_marks) if words else cut.nickname))
+        return "".join(spaced).strip() + suffix_text
 
     def suffix_word(self) -> str:
         """The suffix in the nominative, with its space or hyphen."""
@@ -112,7 +113,7 @@ def _grammar_readings(cut: Cut) -> list[Reading]:
             role = _ROLE[letter.upper()]
             options = _piece_readings(piece, role, gender, order[i + 1 : i + 2] == letter)
             beam = [
-                (total + option.score, cases & option.cases, (*parts, Part(role, option.lemma, option.score)))
+                (total + option.score, cases & option.cases, (*parts, Part(role, option.lemma, option.prior)))
                 for total, cases, parts in beam
                 for option in options
                 if cases & option.cases
@@ -126,7 +127,8 @@ def _oddness(order: str, parts: tuple[Part, ...]) -> float:
     """A rare name on its own is mostly a surname («Джонсон»), and a foreign surname seldom comes first."""
     if order == "F" and not common_genders(parts[0].lemma):
         return -2.0
-    return -3.0 if order in ("LF", "LFF") and not looks_slavic(parts[0].lemma) else 0.0
+    usual = order in ("LF", "LFF") and looks_slavic(parts[0].lemma) and parts[1].prior > -4
+    return -3.0 if order in ("LF", "LFF") and not usual else 0.0
 
 
 def _piece_readings(piece: Piece, role: str, gender: str, before_its_like: bool) -> list[WordReading]:
@@ -141,11 +143,13 @@ def _piece_readings(piece: Piece, role: str, gender: str, before_its_like: bool)
     options = word_readings(form).get((role, gender), [])
     if piece.particles:
         # After «ибн» or «де» any word is a surname, and a man's name even in a woman's surname.
-        options = [option._replace(score=max(option.score, option.score / 2 - 1)) for option in options]
+        options = [option._replace(score=option.score - option.prior / 2, prior=option.prior / 2) for option in options]
     # Of two first names or surnames the first may stay undeclined: «Жан Поля», «Гарсиа Маркеса».
-    if before_its_like:
+    # So may any surname in -а: «с Елизаветой Глинка».
+    if before_its_like or (role == LAST and form[-1] in "ая" and not looks_slavic(form)):
+        penalty = _UNDECLINED if before_its_like else 2 * _UNDECLINED
         options = options + [
-            WordReading(form, ALL_CASES, option.score + _UNDECLINED / 2) for option in options if option.lemma == form
+            option._replace(cases=ALL_CASES, score=option.score + penalty) for option in options if option.lemma == form
         ]
     return options
 
@@ -207,8 +211,8 @@ def _as_written(cut: Cut) -> list[Reading]:
         parts = []
         for i, piece in enumerate(cut.pieces):
             role = PATRONYMIC if piece.marker else LAST if i + 1 == len(cut.pieces) or piece.particles else FIRST
-            options = _piece_readings(piece, role, gender, False) or [WordReading(fold(piece.text), 0, -9.0)]
+            options = _piece_readings(piece, role, gender, False) or [WordReading(fold(piece.text), 0, -9.0, -9.0)]
             best = max(options, key=lambda option: option.score)
-            parts.append(Part(role, best.lemma, best.score))
-        found.append(Reading(cut, tuple(parts), gender, ALL_CASES, sum(part.score for part in parts) - 10))
+            parts.append(Part(role, best.lemma, best.prior))
+        found.append(Reading(cut, tuple(parts), gender, ALL_CASES, sum(part.prior for part in parts) - 10))
     return found

@@ -14,11 +14,12 @@ from ..russian.declension import (
     MASC,
     PATRONYMIC,
     POSSESSIVE,
+    VOWELS,
     dictionary_entries,
     paradigms,
     possible_lemmas,
 )
-from ..russian.diminutives import common_genders, patronymic_stem
+from ..russian.diminutives import common_genders, is_common_patronymic, patronymic_stem
 from ..russian.morphology import CACHE_SIZE, analyse, analyzer
 from ..russian.spelling import fold, is_latin
 
@@ -27,7 +28,7 @@ NOMINATIVE = 1
 ROLES = (FIRST, PATRONYMIC, LAST)
 
 _RARE_FIRST_NAME = -2.0
-_PATRONYMIC = {MASC: re.compile("..(?:ич|ыч)$"), FEM: re.compile("..(?:[ое]вна|ична|[аь]нна)$")}
+_PATRONYMIC = {MASC: re.compile("..(?:ич|ыч)$"), FEM: re.compile("..(?:[оеа]вна|ична|[аь]нна)$")}
 _SURNAME_SUFFIX = re.compile("..(?:енко|ейко|швили|дзе|[ая]нц?|ук|юк|ич|ец|ых|ман|берг|штейн|сон|сен|ску)$")
 _SLAVIC_SUFFIX = re.compile("..(?:[ен]ко|[ую]к|ич|ец|ых|ян|дзе|швили)$")
 _SLAVIC_ADJECTIVE = re.compile("[сцз]к(?:ий|ой|ая)$")
@@ -36,14 +37,14 @@ _ENDINGS = [
     (re.compile(f"(?:{pattern})$"), masculine, feminine)
     for pattern, masculine, feminine in [
         ("ого|ому|его|ему|ую|.[ое]в[уеы]|..ин[уы]|.[ое]в[ыо]м|..иным|[сц]к[ио]м|.[ое]вой|..иной", -7, -7),
-        ("[аеиоуыэюя]{3}|[аеиоуыэюя][ьы]|[^аеиоуыэюя]й|[гкхжшщч][ыя]|[гкх]ь|[жшщчц]ю", -7, -7),
+        ("[аеиоуыэюя]{3}|[аеиоуыэюя][ьы]|[^аеиоуыэюя]й|[гкхжшщч][ыя]|[гкхь]ь|[жшщчц]ю", -7, -7),
         ("...[оеы]м", -3, -3.5),
         ("...ой", -2.5, -4),
         ("ль", -1.5, -1),
-        ("ь", -3.5, -3.5),
+        ("ь", -3, -3.5),
         ("[аеиоуыэюя]й", -1.8, -3),
         ("[аеиоуыэюя]а", -3.5, -3),
-        ("а", -2, 0),
+        ("а", -1.5, 0),
         ("[иеьа]я", -3, -1),
         ("я", -4, -3),
         ("и", -1.5, -1.5),
@@ -52,7 +53,8 @@ _ENDINGS = [
         ("е", -2.7, -3),
         ("[оа]у|ью", -1.5, -2.5),
         ("у", -3.2, -3.7),
-        ("[эю]", -3.5, -3.5),
+        ("э", -3.5, -3.5),
+        ("ю", -5, -5),
         ("ы", -5.5, -5.5),
     ]
 ]
@@ -64,14 +66,16 @@ class WordReading(NamedTuple):
     cases: int
     """Bits in the order of `CASES`."""
     score: float
+    prior: float = 0.0
+    """The share of the score that is the nominative's own, whatever its form here."""
 
 
 @lru_cache(maxsize=CACHE_SIZE // 4)
 def word_readings(form: str) -> dict[tuple[str, str], list[WordReading]]:
     """The readings of a folded word, by role and gender."""
     if is_latin(form):
-        scores = {FIRST: -4.0, LAST: -3.5}
-        return {(role, g): [WordReading(form, ALL_CASES, scores[role])] for role in scores for g in GENDERS}
+        scores = {(role, g): -3.5 if role == LAST else -4.0 * (g not in common_genders(form)) for role in (FIRST, LAST) for g in GENDERS}
+        return {key: [WordReading(form, ALL_CASES, score, score)] for key, score in scores.items()}
     if "-" in form:
         return _compound_readings(form)
     readings: dict[tuple[str, str], list[WordReading]] = {}
@@ -84,8 +88,11 @@ def word_readings(form: str) -> dict[tuple[str, str], list[WordReading]]:
                     cases = sum(1 << i for i, own in enumerate(paradigm) if own == form)
                     found = readings.setdefault((role, gender), [])
                     if cases & ~sum(reading.cases for reading in found if reading.lemma == lemma):
-                        unusual = 0 if rank == 0 else 5 if re.search("..[ое]ва?$", lemma) else 1.5
-                        found.append(WordReading(lemma, cases, _prior(lemma, role, gender) - unusual))
+                        unusual = 0 if rank == 0 else 7 if re.search("..[ое]ва?$", lemma) else 1.5
+                        # «Антонович» is a surname too, but in Russian text it is far more often a patronymic.
+                        unusual += 3.5 * (role == LAST and gender == MASC and is_common_patronymic(lemma))
+                        prior = _prior(lemma, role, gender)
+                        found.append(WordReading(lemma, cases, prior - unusual, prior))
     return readings
 
 
@@ -97,9 +104,9 @@ def _compound_readings(form: str) -> dict[tuple[str, str], list[WordReading]]:
     for key, endings in word_readings(tail).items():
         options = [reading for reading in before.get(key, ()) if reading.lemma != head and reading.score > -5]
         own = max((reading.score for reading in before.get(key, ()) if reading.lemma == head), default=-9)
-        options.append(WordReading(head, ALL_CASES, max(own, -4.0) - 0.5))
+        options.append(WordReading(head, ALL_CASES, max(own, -4.0) - 0.5, max(own, -4.0)))
         readings[key] = [
-            WordReading(f"{one.lemma}-{other.lemma}", one.cases & other.cases, other.score + one.score / 2)
+            WordReading(f"{one.lemma}-{other.lemma}", one.cases & other.cases, other.score + one.score / 2, other.prior + one.prior / 2)
             for one, other in product(options, endings)
             if one.cases & other.cases
         ]
@@ -134,7 +141,7 @@ def _prior(lemma: str, role: str, gender: str) -> float:
         # «Калина» is listed for men too, and is a woman's name far more often.
         return -0.5 - 2.5 * russian[other] - 2.5 * bool(common_genders(lemma)) - 0.3 * rare_ending
     if common_genders(lemma) or (any(key[0] == FIRST for key in entries) and not russian[gender]):
-        return -5.5 if common_genders(lemma) else -4.0 + min(0.0, _ending_score(lemma, MASC) + 2)
+        return -6.0 if common_genders(lemma) else -4.0 + min(0.0, _ending_score(lemma, MASC) + 2)
     if re.search("(?:[ое]вы|[иы]ны|ски)х$", lemma):
         return -7.0  # «Ямадаевых» is a family in the genitive.
     if russian[gender] and (re.search("[ое]ва?$", lemma) or _SLAVIC_ADJECTIVE.search(lemma)):
@@ -159,6 +166,8 @@ def _first_name_prior(lemma: str, gender: str) -> float:
         return _RARE_FIRST_NAME + min(0.0, _ending_score(lemma, gender) + 2)
     if any(role == FIRST for role, _ in entries):
         return -6.0
+    if gender == FEM and lemma.endswith("а") and MASC in common_genders(lemma[:-1]):
+        return -3.5  # «Алана», «Тимура»
     surname = any(role == LAST for role, _ in entries) or re.search("..[ое]ва?$", lemma)
     slavic = _SLAVIC_ADJECTIVE.search(lemma) or _PATRONYMIC[gender].search(lemma)
     return _unlisted_prior(lemma, gender) - 0.5 - 2.0 * bool(surname) - 3.0 * bool(slavic)
@@ -172,7 +181,7 @@ def _unlisted_prior(lemma: str, gender: str) -> float:
     score = -4.5 + _ending_score(lemma, gender)
     if analyzer().word_is_known(lemma) and (word := analyse(lemma)).may_be("NOUN") and word.lemma == lemma:
         return max(score + 1, -4.5)  # «Мороз», «Сорока»
-    return score - 2.0 * (len(lemma) < 3 and lemma[-1] not in "аеиоуыэюя")
+    return score - 2.0 * (len(lemma) < 3 and not lemma.endswith(tuple(VOWELS)))
 
 
 def respell(written: str, lemma: str) -> str:

@@ -119,7 +119,7 @@ def same_person(one: str | PersonName, other: str | PersonName) -> bool:
     together = weigh_together(options, evidence)
     for own, chances, context in zip(options, together, evidence, strict=True):
         alone = choose(own, weigh_together([own], [context])[0], context)
-        clear = alone.case == "nom" and max(part.score for part in own[0].parts) > -3
+        clear = alone.case == "nom" and max(part.prior for part in own[0].parts) > -3
         given.append(alone if clear else choose(own, chances, context))
     first, second = map(Form.of, given)
     return not any(name.family for name in given) and shares_a_name(first, second) and not contradicts(first, second)

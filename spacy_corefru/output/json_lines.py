@@ -30,7 +30,7 @@ def to_record(doc: Doc) -> dict[str, Any]:
     links = [
         stretch(link.pronoun)
         | {"antecedents": [stretch(head) | {"person": person_id(head)} for head in link.heads]}
-        | {"score": link.score, "person": person_id(link.pronoun)}
+        | {"score": link.score, "case": link.case, "person": person_id(link.pronoun)}
         for link in stored.links.values()
     ]
     return {"format_version": FORMAT_VERSION, "persons": persons, "pronouns": links}

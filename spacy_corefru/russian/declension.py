@@ -58,7 +58,7 @@ def _surname(lemma: str, gender: str) -> list[Paradigm]:
         russian = _forms(lemma, lemma, "а у а ым е")
         # «Пушкиным», but «Дарвином» and «Грином».
         known = analyzer().word_is_known
-        foreign = (known(lemma + "ом") or _syllables(lemma) == 1) and not known(lemma + "ым")
+        foreign = lemma.endswith("ин") and (known(lemma + "ом") or _syllables(lemma) == 1) and not known(lemma + "ым")
         return [*as_noun, russian] if foreign else [russian, *as_noun]
     if ADJECTIVAL[gender].search(lemma):
         stem = lemma[:-2]
@@ -92,6 +92,9 @@ def _noun(lemma: str, role: str, gender: str) -> list[Paradigm]:
         # «Любови», but «Николь» stays as it is.
         declines = analyzer().word_is_known(lemma + "ю")
         return [own, (lemma,) * 6] if declines else [(lemma,) * 6, own]
+    if lemma.endswith("ий") and role == FIRST:
+        # In speech «Олсуфия» is «Олсуфья».
+        return [_forms(lemma, stem, "я ю я ем и"), _forms(lemma, lemma[:-2] + "ь", "я ю я ем е")]
     if ending in "ьй":
         return [_forms(lemma, stem, "я ю я ем и" if lemma.endswith("ий") else "я ю я ем е")]
     return [
@@ -159,7 +162,7 @@ def possible_lemmas(form: str) -> list[str]:
     for length in (1, 2, 3):
         stem = form[:-length]
         for ending in _NOMINATIVES.get(form[-length:], ()) if stem else ():
-            lemmas.append(stem + ending)
+            lemmas.append(stem[:-1] + "ий" if stem[-1] + ending == "ьй" else stem + ending)
             if not ending:
                 lemmas += [lemma for lemma, short in _IRREGULAR_STEMS.items() if short == stem]
                 lemmas.append(re.sub("[йь]?ц$", "ец", stem) if not stem.endswith("ец") else stem)

@@ -11,7 +11,7 @@ _PET_SUFFIXES = (
     *("ечка", "очка", "енька", "онька", "инька", "ушка", "юшка", "ька", "ка", "уля", "юля", "уся", "юся"),
     *("уша", "юша", "уха", "юха", "ик", "чик", "ек", "ок"),
 )
-_SPOKEN_STEMS = {"пал": "павл", "сан": "александр", "михал": "михайл", "митр": "дмитр", "осип": "иосиф"}
+_SPOKEN_STEMS = {"пал": "павл", "сан": "александр", "михал": "михайл", "михаил": "михайл", "митр": "дмитр", "осип": "иосиф"}
 _FATHERS = {"павл": "павел", "льв": "лев", "яковл": "яков", "михайл": "михаил"}
 
 
@@ -72,8 +72,21 @@ def formal_names(name: str) -> frozenset[str]:
 @lru_cache(maxsize=CACHE_SIZE // 4)
 def patronymic_stem(patronymic: str) -> tuple[str, bool]:
     """What the full and spoken forms of a patronymic share, and whether that is a known man's name."""
-    stem = re.sub("(?:[ое]вич|[ое]вна|инична|ична|ыч|ич|вна|(?<=н)на)$", "", patronymic)
-    stem = _SPOKEN_STEMS.get(stem, stem)
-    fathers = (_FATHERS.get(stem, stem), *(stem.rstrip("ь") + ending for ending in ("й", "ий", "ей", "ь", "а", "ья")))
-    known = any((FIRST, "masc") in dictionary_entries(father) for father in fathers)
+    stem = _stem(patronymic)
+    known = any((FIRST, "masc") in dictionary_entries(father) for father in _fathers(stem))
     return stem.rstrip("ьие"), known and stem != patronymic
+
+
+def is_common_patronymic(word: str) -> bool:
+    stem = _stem(word)
+    formal = (father for father in _fathers(stem) if father in formal_names(father) or father in _common_names())
+    return stem != word and any("masc" in common_genders(father) for father in formal)
+
+
+def _stem(patronymic: str) -> str:
+    stem = re.sub("(?:[ое]вич|[ое]вна|инична|ична|ыч|ич|вна|(?<=н)на)$", "", patronymic)
+    return _SPOKEN_STEMS.get(stem, stem)
+
+
+def _fathers(stem: str) -> list[str]:
+    return [_FATHERS.get(stem, stem), *(stem.rstrip("ь") + ending for ending in ("й", "ий", "ей", "ь", "а", "ья"))]

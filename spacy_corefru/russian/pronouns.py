@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import cache
 
 from .morphology import CLASSES
 
@@ -46,6 +47,24 @@ _FORMS: list[tuple[Kind, int, str]] = [
     (Kind.REFLEXIVE, ANY, "свой своя свое свои своего своей своему своим своем свою своих своими своею"),
 ]
 PRONOUNS = {form: Pronoun(kind, agrees) for kind, agrees, forms in _FORMS for form in forms.split()}
+
+
+POSSESSIVE = "poss"
+_CASES = {
+    "nom": "он она оно они",
+    "gen": "его ее их него нее них",
+    "dat": "ему нему ей ней им ним им.",
+    "acc": "его ее их него нее них",
+    "ins": "им ним им. ей ней ею нею ими ними",
+    "loc": "нем нем. ней них",
+    POSSESSIVE: "его ее их",
+}
+
+
+@cache
+def possible_cases(key: str) -> tuple[str, ...]:
+    """The cases of a third-person form, with POSSESSIVE for «её» as in «её книга»."""
+    return tuple(case for case, forms in _CASES.items() if key in forms.split())
 
 
 def kind_of(key: str) -> Kind | None:

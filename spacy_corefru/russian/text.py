@@ -5,30 +5,50 @@ from functools import cached_property
 
 import numpy as np
 
-from .morphology import CODES, TRAITS, Word, analyse, code
+from .morphology import CODES, TRAITS, Word, analyse, analyzer, code
 
 _SENTENCE_ENDS = (".", "!", "?", "...", "..")
 _LINE_BREAKS = frozenset("\n\r\x0b\x0c\x85\u2028\u2029")
 
 
+def _join_broken_words(
+    strings: Sequence[str], kinds: np.ndarray, ends: np.ndarray
+) -> tuple[Sequence[str], np.ndarray, np.ndarray]:
+    """A word broken at a line's end («Кали-», «нину») becomes one token, followed by two empty ones."""
+    heads = [kind for kind, string in enumerate(strings) if string[-1] in "-\u00ad" and string[-2:-1].isalpha()]
+    if not heads:
+        return strings, kinds, ends
+    strings, kinds, ends, empty = [*strings, ""], kinds.copy(), ends.copy(), len(strings)
+    for i in np.flatnonzero(np.isin(kinds[:-2], heads)).tolist():
+        head, gap, tail = (strings[kind] for kind in kinds[i : i + 3])
+        if head and gap.isspace() and not _LINE_BREAKS.isdisjoint(gap) and tail[:1].isalpha():
+            known = analyzer().word_is_known
+            # «Салтыков-Щедрин» and «Буш-младший» keep their hyphens.
+            compound = tail.istitle() or (len(tail) > 4 and known(tail) and not known(head[:-1].lower() + tail))
+            strings.append((head if compound else head[:-1]) + tail)
+            kinds[i : i + 3], ends[i] = (len(strings) - 1, empty, empty), ends[i + 2]
+    return strings, kinds, ends
+
+
 class Text:
     """The words of a tokenized text. Spaces of any kind and number give the same words and flags.
 
-    `strings` are the distinct tokens, `kinds` gives each token's place among them, and `spaced` says
-    whether a space follows it. All the attributes have one entry per word.
+    `strings` are the distinct tokens, `kinds` gives each token's place among them, and `starts` and `ends`
+    its character offsets. All the attributes have one entry per word.
     """
 
-    def __init__(self, strings: Sequence[str], kinds: np.ndarray, spaced: np.ndarray) -> None:
+    def __init__(self, strings: Sequence[str], kinds: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> None:
+        strings, kinds, ends = _join_broken_words(strings, kinds, ends)
         self._types = [analyse(string) for string in strings]
         blank = np.array([not word.text for word in self._types], dtype=bool)[kinds]
         newline = np.array([not _LINE_BREAKS.isdisjoint(string) for string in strings], dtype=bool)[kinds]
         self.tokens = np.flatnonzero(~blank)
         """The index of each word's token."""
-        self._kinds = kinds[self.tokens]
+        self._kinds, self.starts, self.ends = kinds[self.tokens], starts[self.tokens], ends[self.tokens]
         self.words: list[Word] = [self._types[kind] for kind in self._kinds.tolist()]
         self.glued = np.zeros(len(self), dtype=bool)
         """Whether the word touches the one before it."""
-        self.glued[1:] = (np.diff(self.tokens) == 1) & ~spaced[self.tokens[:-1]]
+        self.glued[1:] = self.starts[1:] == self.ends[:-1]
         self.new_line = np.diff(np.cumsum(newline)[self.tokens], prepend=-1) > 0
         # A line that starts with a small letter or follows a comma only wraps the one before it.
         self.new_line[1:] &= ~(self.has("lower")[1:] | self.is_any(",")[:-1])
@@ -87,6 +107,12 @@ class Text:
     @cached_property
     def sentence(self) -> np.ndarray:
         return np.cumsum(self.sentence_start)
+
+    @cached_property
+    def capitalised_lemmas(self) -> frozenset[str]:
+        """Those that have a capital in mid-sentence somewhere."""
+        inside = np.flatnonzero(self.has("title") & ~self.sentence_start).tolist()
+        return frozenset(self.words[i].lemma for i in inside if self.key(i - 1) not in ('"', "-", ":"))
 
     @cached_property
     def quotation(self) -> np.ndarray:

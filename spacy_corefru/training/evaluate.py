@@ -80,12 +80,13 @@ def normals(nlp: Language) -> Callable[[str], dict[tuple[int, int], str]]:
     return normals_of
 
 
-def pronoun_scores(docs: Sequence[Doc], documents: Sequence[Document]) -> Scores:
-    golds = [GoldChains(document.text, document.chains, document.includes) for document in documents]
-    return {
-        kind.name.lower(): summary([score_pronouns(gold, answers_of(doc, kind), kind) for doc, gold in zip(docs, golds, strict=True)])
-        for kind in Kind
-    }
+def pronoun_scores(docs: Iterable[Doc], documents: Sequence[Document]) -> Scores:
+    counts: dict[Kind, list[Counts]] = {kind: [] for kind in Kind}
+    for doc, document in zip(docs, documents, strict=True):
+        gold = GoldChains(document.text, document.chains, document.includes)
+        for kind, own in counts.items():
+            own.append(score_pronouns(gold, answers_of(doc, kind), kind))
+    return {kind.name.lower(): summary(own) for kind, own in counts.items()}
 
 
 def evaluate(nlp: Language, sources: dict[str, Source], split: str, converted: Path | None) -> Scores:

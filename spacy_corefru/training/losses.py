@@ -87,6 +87,9 @@ def train_step(model: Model, lessons: Sequence[Lesson], task_loss: TaskLoss, sid
         cross_entropy(softmax(logits[:, columns]), labels[:, i])[1]
         for i, columns in enumerate(SYNTAX_COLUMNS.values())
     ]
+    # The cases of names and pronouns are used, not only learnt from.
+    pos = labels[:, list(SYNTAX).index("pos")]
+    d_logits[0][np.isin(pos, [SYNTAX["pos"].index("PROPN"), SYNTAX["pos"].index("PRON")])] *= 4
     d_states += back_syntax(np.concatenate(d_logits, axis=1) * np.float32(side_weight))
     d_governors = None
     if encoding.governors is not None:
@@ -106,3 +109,7 @@ def _forget_words(inputs: Inputs, rate: float) -> None:
     inputs.hashes[hidden, 0] = np.random.randint(inputs.hashes.max() + 1, size=hidden.sum())
     inputs.vector_rows[hidden] = 0
     inputs.traits[hidden, HAS_VECTOR] = 0
+    # With its ending hidden too, a word's case must be read from its context, as that of «Иванова» must.
+    blank = hidden & (np.random.random(len(inputs)) < 0.5)
+    inputs.hashes[blank, 1:3] = 0
+    inputs.traits[blank, TRAITS["nomn"] : TRAITS["known"]] = 0

@@ -1,8 +1,8 @@
 """The endless stream of examples on which the name tagger trains, and its loss."""
 
 import random
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from spacy.language import Language
@@ -15,10 +15,10 @@ from ..models.layers import dense, softmax
 from ..models.tagger import BEGIN, INSIDE, OUTSIDE
 from ..names.eponyms import names_a_thing
 from ..russian.lexicon import default_lexicon
-from ..russian.morphology import CODES, TRAITS
+from ..russian.morphology import CODES
 from .editing import splice
 from .gold import NAMES, UNSURE, read_docs
-from .losses import UNKNOWN, cross_entropy, lay_out, make_lesson, train_step
+from .losses import UNKNOWN, Lesson, cross_entropy, lay_out, make_lesson, train_step
 from .name_maker import NameMaker
 
 SIDE_WEIGHT = 0.1
@@ -33,9 +33,8 @@ def name_examples(
     """Draw documents from splits by their weights. Silver splits take their names from the teacher."""
     rng = random.Random(seed)
     splits = {split: read_docs(nlp.vocab, folder, [split]) for split in gold | silver}
-    for split in silver:
-        for doc in splits[split]:
-            _label_by_teacher(doc)
+    if silver:
+        _label_by_teacher([doc for split in silver for doc in splits[split]])
     maker = NameMaker((doc for docs in splits.values() for doc in docs), rng)
     templates = maker.from_templates(nlp)
     while True:
@@ -47,21 +46,27 @@ def name_examples(
             yield Example(doc, doc)
 
 
-def _label_by_teacher(doc: Doc) -> None:
+def _label_by_teacher(docs: Sequence[Doc]) -> None:
     """Take the teacher's persons, and mark as unsure the words on which it is probably wrong."""
-    words = Words(doc)
-    persons = [ent for ent in doc.ents if ent.label_ == "PER" and "\n" not in ent.text]
-    doc.spans[NAMES] = [ent for ent in persons if not names_a_thing(words, *words.of_span(ent), default_lexicon())]
-    entities = doc.to_array("ENT_TYPE")[words.tokens]
-    personal, title = entities == doc.vocab.strings["PER"], words.has("title")
-    verdicts = defaultdict(set)
-    stems = words.codes[:, CODES.index("stem")]
-    for stem, verdict in zip(stems[title].tolist(), personal[title].tolist(), strict=True):
-        verdicts[stem].add(verdict)
-    wavering = title & np.array([len(verdicts[stem]) > 1 for stem in stems.tolist()], dtype=bool)
-    name_like = words.traits[:, [TRAITS["Name"], TRAITS["Surn"], TRAITS["Patr"]]].max(axis=1) > 180
-    missed = title & (entities == 0) & (name_like | ~(words.has("known") | words.has("latin")))
-    doc.spans[UNSURE] = [doc[i : i + 1] for i in words.tokens[wavering | missed].tolist()]
+    texts = [Words(doc) for doc in docs]
+    entities = [doc.to_array("ENT_TYPE")[words.tokens] for doc, words in zip(docs, texts, strict=True)]
+    personal = [own == docs[0].vocab.strings["PER"] for own in entities]
+    stems = [words.codes[:, CODES.index("stem")] * words.has("title") for words in texts]
+    # It calls «Газпрому» a person now and then, against its own verdict on the stem elsewhere.
+    overall = np.split(_share_by_stem(np.concatenate(stems), np.concatenate(personal)), np.cumsum([*map(len, texts)]))
+    for doc, words, entity, person, stem, share in zip(docs, texts, entities, personal, stems, overall, strict=False):
+        persons = [ent for ent in doc.ents if ent.label_ == "PER" and "\n" not in ent.text]
+        doc.spans[NAMES] = [ent for ent in persons if not names_a_thing(words, *words.of_span(ent), default_lexicon())]
+        wavering = (_share_by_stem(stem, person) % 1 > 0) | (np.abs(share - person) > 0.75)
+        name_like = words.has("Name", 0.5) | words.has("Surn", 0.5) | words.has("Patr", 0.5)
+        missed = (entity == 0) & (name_like | ~(words.has("known") | words.has("latin")))
+        thing = person & words.has("known") & (words.has("Geox", 0.9) | words.has("Orgn", 0.9))
+        doc.spans[UNSURE] = [doc[i : i + 1] for i in words.tokens[words.has("title") & (wavering | missed | thing)].tolist()]
+
+
+def _share_by_stem(stems: np.ndarray, flags: np.ndarray) -> np.ndarray:
+    groups = np.unique(stems, return_inverse=True)[1]
+    return (np.bincount(groups, flags) / np.bincount(groups))[groups]
 
 
 def _varied(nlp: Language, doc: Doc, maker: NameMaker, rng: random.Random, rename: bool, boost: int) -> Doc:
@@ -86,16 +91,24 @@ def _varied(nlp: Language, doc: Doc, maker: NameMaker, rng: random.Random, renam
     return edited
 
 
-def learn_names(model: Model, examples: Sequence[Example]) -> float:
-    lessons, tags = [], []
-    for example in examples:
+_LESSONS: "WeakKeyDictionary[Doc, tuple[Lesson, np.ndarray]]" = WeakKeyDictionary()
+
+
+def _lesson(model: Model, example: Example) -> tuple[Lesson, np.ndarray]:
+    reference = example.reference
+    if reference not in _LESSONS:
         words = Words(example.predicted)
-        lessons.append(make_lesson(model, words, example.reference))
-        tags.append(np.full(len(words), OUTSIDE))
-        for start, end in map(words.of_span, example.reference.spans.get(NAMES, ())):
-            tags[-1][start:end] = [BEGIN, *[INSIDE] * (end - start)][: end - start]
-        for start, end in map(words.of_span, example.reference.spans.get(UNSURE, ())):
-            tags[-1][start:end] = UNKNOWN
+        tags = np.full(len(words), OUTSIDE)
+        for start, end in map(words.of_span, reference.spans.get(NAMES, ())):
+            tags[start:end] = [BEGIN, *[INSIDE] * (end - start)][: end - start]
+        for start, end in map(words.of_span, reference.spans.get(UNSURE, ())):
+            tags[start:end] = UNKNOWN
+        _LESSONS[reference] = make_lesson(model, words, reference), tags
+    return _LESSONS[reference]
+
+
+def learn_names(model: Model, examples: Sequence[Example]) -> float:
+    lessons, tags = zip(*(_lesson(model, example) for example in examples), strict=True)
 
     def task_loss(states: np.ndarray, starts: np.ndarray) -> tuple[float, np.ndarray]:
         logits, backprop = dense(model, "tags", states)

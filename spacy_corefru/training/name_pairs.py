@@ -45,8 +45,9 @@ def _labelled_pairs(doc: Doc, finder: PersonMentions, literal: bool) -> Iterator
 
     if not literal:
         for i, j in compatible_pairs(variants):
-            share = same_share(variants[i], variants[j])
-            yield extended_features(variants[i], variants[j]), share, 1 - share
+            # A wrong decision on two frequent names costs more, though not in proportion.
+            share, weight = same_share(variants[i], variants[j]), (len(variants[i].mentions) * len(variants[j].mentions)) ** 0.3
+            yield extended_features(variants[i], variants[j]), weight * share, weight * (1 - share)
         return
     for one, other in [*combinations(variants, 2), *((variant, variant) for variant in variants)]:
         count = len(one.mentions) * (len(other.mentions) if one is not other else (len(one.mentions) - 1) / 2)

@@ -20,6 +20,7 @@ class Rule:
 
 RULES = (
     Rule("after a first name", 4, "first [candidate+!newline]", "Пришёл Олег [Брынза].", "Пришёл Олег, [Брынза] ждал."),
+    Rule("before a patronymic or surname", 3, "[first+!geo] capital+!geo+!newline", "[Роман] Брынза ушёл.", "[Роман] вышел весной."),
     Rule("after a name", 2, "name [candidate+!geo+!common+!newline]", "Это Котов [Мукан].", "Это Котов из [Мукана]."),
     Rule(
         "before a name", 2, "[candidate+!geo+!common+!brand] name+!first+!newline",
@@ -65,12 +66,13 @@ RULES = (
         "second half of a name", 3, "name hyphen [candidate+!geo]",
         "Ждём Котова-[Брынзу].", "Ждём рейса Тула-[Брынза].",
     ),
+    Rule("first half of a name", 3, "[candidate+!geo+!common] hyphen name", "Ждём [Ливиу]-Дитера.", "Ждём [Ливиу] и Дитера."),
     Rule(
         "Latin spelling in brackets", 3, "name bracket latin{0,2} [latin]",
         "Это Иван Котов (Ivan [Kotov]).", "Это наш завод (Big [Works]).",
     ),
-    Rule("after a place word", -3, "place [capital]", "Он увидел озеро [Мукан].", "Он увидел друга [Мукана]."),
-    Rule("after an organisation word", -3, "org quote{0,1} [capital]", "Это ООО [Мукан].", "Это наш [Мукан]."),
+    Rule("after a place word", -3, "place [capital+!first]", "Он увидел озеро [Мукан].", "Он увидел друга [Мукана]."),
+    Rule("after an organisation word", -3, "org quote{0,1} [capital+!first]", "Это ООО [Мукан].", "Это наш [Мукан]."),
     Rule("before a place word", -2, "[capital+!first+!unknown] place|org", "Вот и [Ленинский] проспект.", "Вот и [Ленинский] пришёл."),
     Rule("after «в»", -2, "in [capital]", "Он живёт в [Мукане].", "Он говорит о [Мукане]."),
     Rule("after a compass adjective", -3, "compass [capital]", "Это Южный [Мукан].", "Это старый [Мукан]."),

@@ -31,7 +31,7 @@ def flag_words(text: Text, lexicon: Lexicon) -> list[set[str]]:
             own.add("candidate")
         if opening and "homonym" in own:
             own.add("doubtful")
-        if "candidate" not in own or "unknown" not in own:
+        if "capital" not in own or (opening and "homonym" not in own):
             own |= {flag for flag, words in (("place", lexicon.places), ("org", lexicon.organisations)) if listed(word, words)}
         if i + 1 < len(text) and text.words[i + 1].capitalised and address_before(text, i + 1, lexicon):
             own.add("address")
@@ -54,7 +54,7 @@ def _word_flags(word: Word) -> frozenset[str]:
         "unknown": not known,
         "name": capital and not word.may_be("letter") and (as_name > 0.6 and not word.may_be("Geox") or _with_initials(word)),
         "first": capital and known and word.may_be("Name") and as_name > 0.2,
-        "homonym": capital and as_name > 0,
+        "homonym": capital and as_name > 0 and word.chance("PREP") + word.chance("CONJ") + word.chance("PRCL") < 0.3,
         "geo": known and word.may_be("Geox") and word.capitalised and as_name < 0.3,
         "brand": known and word.chance("Orgn") + word.chance("Trad") > 0.5,
         "initial": bool(_INITIALS.fullmatch(word.text)) and (len(word.text) > 1 or word.text not in "ВКСОУАИЯ"),

@@ -4,15 +4,33 @@ import csv
 import json
 from collections import defaultdict
 from functools import lru_cache
+from operator import index
 from pathlib import Path
 
 from .document import Document, Extent
 
 
 def read_rucoco(root: Path, name: str) -> Document:
-    data = json.loads((root / "json_data" / f"{name}.json").read_text("utf-8"))
-    chains = [[(start, end) for start, end in chain] for chain in data["entities"]]
-    return Document(name, data["text"], chains=chains, includes=data["includes"])
+    return read_rucoco_file(root / "json_data" / f"{name}.json")
+
+
+def read_rucoco_file(path: Path) -> Document:
+    """Users write these too, so every offset is checked. `includes` may be left out."""
+    try:
+        data = json.loads(path.read_bytes())
+        text = data["text"]
+        chains = [[(index(start), index(end)) for start, end in chain] for chain in data["entities"]]
+        includes = [list(map(index, members)) for members in data.get("includes", [[]] * len(chains))]
+        if not isinstance(text, str):
+            raise TypeError("the text is not a string")
+    except (ValueError, KeyError, TypeError) as error:
+        raise ValueError(f'{path}: not a JSON object with "text" and "entities" as in RuCoCo ({error})') from error
+    for start, end in (extent for chain in chains for extent in chain):
+        if not 0 <= start < end <= len(text):
+            raise ValueError(f"{path}: the mention [{start}, {end}] is not within the text's {len(text)} characters")
+    if len(includes) != len(chains) or any(not 0 <= i < len(chains) for members in includes for i in members):
+        raise ValueError(f'{path}: "includes" needs one list of entity indexes for each entity')
+    return Document(path.stem, text, chains=chains, includes=includes)
 
 
 def read_rucor(root: Path, name: str) -> Document:

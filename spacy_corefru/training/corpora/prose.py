@@ -6,6 +6,7 @@ from xml.etree import ElementTree
 
 from .document import Document, GoldName
 
+NAME_PARTS = ("forename", "surname", "addName")
 BLOCKS = {"p", "head", "l", "lb"}
 # An `addName` of these types describes a person without naming them: «наш капитан», «старушка».
 NOT_NAMES = {"epithet", "marriedepithet", "euph", "rolename", "title"}
@@ -40,14 +41,18 @@ class _Novel:
 
     def walk(self, element: ElementTree.Element) -> None:
         tag = element.tag.rpartition("}")[2]
+        # Some novels have no space around a name or between its parts.
+        if tag in (*NAME_PARTS, "persName") and self.pieces and self.pieces[-1][-1].isalpha():
+            self.write(" ")
         start, first_piece, first_word = self.length, len(self.pieces), len(self.name_words)
         self.write(re.sub(r"\s+", " ", element.text or ""))
         for child in element:
             self.walk(child)
-            self.write(re.sub(r"\s+", " ", child.tail or ""))
+            tail = re.sub(r"\s+", " ", child.tail or "")
+            self.write(" " * (child.tag.endswith("persName") and tail[:1].isalpha()) + tail)
         if tag in BLOCKS:
             self.write("\n")
-        elif tag in ("forename", "surname", "addName") and element.get("type") not in NOT_NAMES:
+        elif tag in NAME_PARTS and element.get("type") not in NOT_NAMES:
             if (word := "".join(self.pieces[first_piece:]).rstrip()) != word.lower():
                 self.name_words.append((start, start + len(word)))
         elif tag == "persName":

@@ -1,0 +1,74 @@
+"""The commands, once their arguments are parsed."""
+
+import json
+import sys
+from argparse import Namespace
+from collections.abc import Iterator
+from pathlib import Path
+
+from tqdm import tqdm
+
+from .destination import open_output
+from .formats import Format
+from .records import FORMATS, Layout, Problem, Record, list_files, read_records
+from .workers import Worker, load_pipeline, process
+
+EXAMPLE = Path(__file__).parent.parent / "example.txt"
+
+
+def _format(args: Namespace, files: list[str], layout: Layout) -> Format:
+    if args.command == "annotate":
+        by_suffix = {".csv": "csv", ".conllu": "conllu"}.get(Path(args.output or "").suffix.lower(), "jsonl")
+        return Format(args.format or by_suffix, args.delimiter)
+    if args.command == "report":
+        return Format("html")
+    # Texts run together could not be told apart, so more than one comes as JSON Lines.
+    records = layout.text_field or layout.id_field or Path(files[0]).suffix.lower() in FORMATS
+    one_text = len(args.files) <= 1 and not Path((args.files or files)[0]).is_dir()
+    one_text &= layout.format == "text" or not (layout.format or records)
+    return Format(f"resolved-{args.format or ('text' if one_text else 'jsonl')}", threshold=args.threshold)
+
+
+def write_documents(args: Namespace) -> int:
+    files = list(list_files([*args.files, *[str(EXAMPLE)] * args.example]))
+    if not files:
+        raise ValueError(f"there are no files in {', '.join(args.files)}")
+    layout = Layout(args.input_format, args.text_field, args.id_field, args.encoding)
+    format = _format(args, files, layout)
+    items: Iterator[Record | Problem] = (item for name in files for item in read_records(name, layout))
+    problems = written = 0
+    with open_output(args.output, files) as output:
+        results = process(items, Worker(args.model, format), args.jobs)
+        last = "\n"
+        quiet = not sys.stderr.isatty() or output.isatty()
+        output.write(format.start().encode())
+        for result in tqdm(results, unit=" documents", disable=quiet, delay=1, leave=False):
+            if isinstance(result, Problem):
+                problems += 1
+                tqdm.write(f"corefru: {result.place}: {result.message}", file=sys.stderr)
+                continue
+            output.write(("\n" * (last != "\n") + result).encode())
+            written, last = written + 1, result[-1:] or last
+        if problems and not written:
+            # Leaving by an exception keeps an earlier output file as it was.
+            raise SystemExit(1)
+        output.write(format.end().encode())
+    return 1 if problems else 0
+
+
+def evaluate(args: Namespace) -> int:
+    from ..training.corpora.coreference import read_rucoco_file
+    from ..training.evaluate import pronoun_scores
+
+    nlp, documents, status = load_pipeline(args.model), [], 0
+    for name in list_files(args.files):
+        try:
+            documents.append(read_rucoco_file(Path(name)))
+        except (OSError, ValueError) as error:
+            print(f"corefru: {error}", file=sys.stderr)
+            status = 1
+    if not documents:
+        raise ValueError("there is nothing to evaluate")
+    scores = pronoun_scores(nlp.pipe(document.text for document in documents), documents)
+    print(json.dumps({"documents": len(documents), **scores}, indent=2))
+    return status

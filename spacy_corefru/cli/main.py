@@ -1,0 +1,112 @@
+"""The arguments of `corefru`. Nothing heavy is imported until they are parsed, so `--help` is quick."""
+
+import argparse
+import codecs
+import os
+import signal
+import sys
+from collections.abc import Sequence
+from importlib.metadata import version
+
+EXAMPLES = {
+    "annotate": """
+  corefru annotate --example
+  corefru annotate news/ -o persons.csv
+  corefru annotate feed.jsonl --text-field body --id-field url --jobs 2 -o out.jsonl
+  cat article.txt | corefru annotate - --format conllu""",
+    "resolve": """
+  corefru resolve article.txt
+  corefru resolve feed.csv --text-field Текст -o resolved.jsonl""",
+    "report": """
+  corefru report novel.txt -o report.html""",
+    "evaluate": """
+  corefru evaluate my_gold/ --model trained/model-best""",
+}
+SUMMARIES = {
+    "annotate": "list the persons and pronoun links of each document",
+    "resolve": "replace pronouns with the names and nouns that they stand for",
+    "report": "make a page to read, with the persons marked",
+    "evaluate": "score the links against files in RuCoCo's JSON format",
+}
+
+
+def _jobs(value: str) -> int:
+    if not value.isdigit() or not 1 <= int(value) <= 256:
+        raise argparse.ArgumentTypeError("give a whole number from 1 to 256")
+    return int(value)
+
+
+def _probability(value: str) -> float:
+    if not value.replace(".", "", 1).isdigit() or float(value) > 1:
+        raise argparse.ArgumentTypeError("give a number from 0 to 1")
+    return float(value)
+
+
+def _encoding(value: str) -> str:
+    try:
+        name = codecs.lookup(value).name
+    except LookupError:
+        raise argparse.ArgumentTypeError(f"there is no encoding {value!r}") from None
+    return "utf-8-sig" if name == "utf-8" else name
+
+
+def _add_input_options(command: argparse.ArgumentParser) -> None:
+    add = command.add_argument
+    add("--example", action="store_true", help="read the bundled example text")
+    add("-o", "--output", metavar="FILE", help="write here, not to standard output")
+    add("--text-field", metavar="NAME", help="the field of JSON Lines or CSV that has the text (default: text)")
+    add("--id-field", metavar="NAME", help="the field that names a record (default: its file and line)")
+    add("--input-format", choices=["text", "jsonl", "csv"], help="default: by the file's extension")
+    add("--encoding", type=_encoding, help="for files in neither UTF-8, UTF-16 nor Windows-1251")
+    add("--jobs", type=_jobs, default=1, metavar="N", help="the number of processes (default: 1)")
+
+
+def build_parser() -> argparse.ArgumentParser:
+    raw = argparse.RawDescriptionHelpFormatter
+    firsts = "".join("\n" + text.split("\n")[1] for text in EXAMPLES.values())
+    parser = argparse.ArgumentParser("corefru", description="Say who is in a Russian text.", epilog=f"examples:{firsts}", formatter_class=raw)
+    parser.add_argument("--version", action="version", version=version("spacy-corefru"))
+    subparsers = parser.add_subparsers(dest="command", required=True)
+    commands = {}
+    for name, summary in SUMMARIES.items():
+        command = commands[name] = subparsers.add_parser(name, help=summary, description=summary, epilog=f"examples:{EXAMPLES[name]}", formatter_class=raw)
+        if name == "evaluate":
+            command.add_argument("files", nargs="+", metavar="FILE", help="files or folders")
+        else:
+            command.add_argument("files", nargs="*", metavar="FILE", help="files or folders; - is standard input")
+            _add_input_options(command)
+        command.add_argument("--model", metavar="PIPELINE", help="a saved pipeline or an installed one, in place of the bundled")
+    commands["annotate"].add_argument(
+        "--format",
+        choices=["jsonl", "csv", "mentions-csv", "conllu"],
+        help="csv has a row per person (default: by the output's extension, else jsonl)",
+    )
+    commands["annotate"].add_argument("--delimiter", choices=[",", ";"], default=",", metavar="MARK", help="for CSV; Excel with Russian settings expects ';' (default: ',')")
+    commands["resolve"].add_argument("--format", choices=["text", "jsonl"], help="default: text for one text, else jsonl")
+    commands["resolve"].add_argument("--threshold", type=_probability, help="the lowest score of a link that is replaced")
+    return parser
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    parser = build_parser()
+    args = parser.parse_args(arguments)
+    if not args.files and not args.example:
+        parser.error("give a FILE, - for standard input, or --example")
+    # The matrices are small, so threads would only fight the other jobs for the cores.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    previous = signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))
+    try:
+        from . import commands
+
+        return commands.evaluate(args) if args.command == "evaluate" else commands.write_documents(args)
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:
+        # Python flushes standard output once more as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    except (OSError, ValueError) as error:
+        print(f"corefru: {error}", file=sys.stderr)
+        return 1
+    finally:
+        signal.signal(signal.SIGTERM, previous)
