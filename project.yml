@@ -74,6 +74,11 @@ commands:
         python -m spacy train configs/pronoun_anaphora.cfg --output "${vars.work}/pronoun_anaphora"
         --paths.corpus "${vars.work}/corpus" --paths.names "${vars.work}/name_coref/model-last"
         --paths.pretrained "${vars.work}/pronoun_pretrain/model-last/pronoun_anaphora" ${vars.train_options}
+      - >-
+        python -m spacy train configs/noun_coref.cfg --output "${vars.work}/noun_coref"
+        --paths.corpus "${vars.work}/corpus" --paths.names "${vars.work}/name_coref/model-last"
+        --paths.pronouns "${vars.work}/pronoun_anaphora/model-last"
+        --paths.pretrained "${vars.work}/pronoun_anaphora/model-last/pronoun_anaphora" ${vars.train_options}
       - python -m spacy_corefru.training export --work "${vars.work}" --weights "${vars.weights}"
     deps: [configs, "${vars.work}/corpus", "${vars.work}/vectors.npz"]
     outputs: ["${vars.weights}"]
@@ -83,20 +88,22 @@ commands:
     script:
       - >-
         python -m spacy_corefru.training evaluate --corpora "${vars.corpora}" --lists "${vars.lists}"
-        --work "${vars.work}" --weights "${vars.weights}" --split ${vars.split}
+        --work "${vars.work}" --weights "${vars.weights}" --split ${vars.split} --pictures "${vars.work}/metrics"
     deps: ["${vars.weights}"]
     outputs: ["${vars.work}/metrics/evaluate.${vars.split}.json"]
     no_skip: true
 
   - name: package
-    help: Build the wheel of the pipeline `ru_corefru`, which `spacy.load` opens.
+    help: Build the wheels of the pipeline `ru_corefru`, which `spacy.load` opens, and of the library.
     script:
       - python -m spacy_corefru.training assemble --work "${vars.work}" --weights "${vars.weights}"
       - >-
         python -m spacy package "${vars.work}/pipeline" "${vars.work}/packages" --name corefru
-        --version ${vars.version} --build wheel --force
+        --version ${vars.version} --build none --force
+      - python -m build --no-isolation --wheel --outdir "${vars.work}/dist" "${vars.work}/packages/ru_corefru-${vars.version}"
+      - python -m build --no-isolation --outdir "${vars.work}/dist" .
     deps: ["${vars.weights}"]
-    outputs: ["${vars.work}/packages"]
+    outputs: ["${vars.work}/dist"]
 
   - name: train-forest
     help: Train the published pronoun forest, with and without Balance Cascade, and plot its grid search.

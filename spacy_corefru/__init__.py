@@ -12,7 +12,17 @@ if TYPE_CHECKING:
     from .output.notebook import show
     from .output.resolved import resolve
 
-__all__ = ["Person", "PersonName", "WeightsError", "inflect_name", "parse_name", "register_extensions", "resolve", "same_person", "show"]
+__all__ = [
+    "Person",
+    "PersonName",
+    "WeightsError",
+    "inflect_name",
+    "parse_name",
+    "register_extensions",
+    "resolve",
+    "same_person",
+    "show",
+]
 
 _HOMES = {
     "register_extensions": "components.extensions",

@@ -9,6 +9,7 @@ from thinc.api import Model
 if TYPE_CHECKING:
     from .components.linking import PronounLinker
     from .components.name_coref import NameCoref
+    from .components.noun_coref import NounCoref
     from .components.person_mentions import PersonMentions
 
 
@@ -24,7 +25,18 @@ def make_pronoun_model(width: int, steps: list[int], hidden: int) -> Model:
     from .anaphora.features import FEATURE_COUNT
     from .models.ranker import build_ranker
 
-    return build_ranker(width, steps, hidden, FEATURE_COUNT)
+    return build_ranker(width, steps, {"": (hidden, FEATURE_COUNT)})
+
+
+@registry.architectures("spacy_corefru.NounRanker.v1")
+def make_noun_model(width: int, steps: list[int], hidden: int) -> Model:
+    from .models.ranker import build_ranker
+    from .nouns.edges import EDGE_FEATURES, SIDES
+    from .nouns.features import LINK_FEATURES
+
+    return build_ranker(
+        width, steps, {"link.": (hidden, LINK_FEATURES), **dict.fromkeys(SIDES, (hidden // 2, EDGE_FEATURES))}
+    )
 
 
 @Language.factory(
@@ -94,3 +106,23 @@ def make_pronoun_anaphora(
     if method != "ranker":
         raise ValueError(f"pronoun_anaphora has no method {method!r}. Choose one of: ranker, forest.")
     return PronounAnaphora(nlp.vocab, model, name, threshold=threshold, cluster_prefix=cluster_prefix)
+
+
+@Language.factory(
+    "noun_coref",
+    assigns=["doc.spans"],
+    requires=["doc._.persons", "token._.antecedents"],
+    default_config={
+        "model": {
+            "@architectures": "spacy_corefru.NounRanker.v1",
+            "width": 128,
+            "steps": [1, 2, 4, 1, 0, 8, 1],
+            "hidden": 80,
+        }
+    },
+    default_score_weights={"lea_f": 1.0, "lea_p": 0.0, "lea_r": 0.0},
+)
+def make_noun_coref(nlp: Language, name: str, model: Model) -> "NounCoref":
+    from .components.noun_coref import NounCoref
+
+    return NounCoref(nlp.vocab, model, name)

@@ -20,7 +20,9 @@ def person_faults(doc, case):
     for expected in case["persons"]:
         owners = set()
         for mention, start in zip(expected["mentions"], expected["starts"], strict=True):
-            spans = [s for s in doc.spans["person_mentions"] if s.start_char < start + len(mention) and start < s.end_char]
+            spans = [
+                s for s in doc.spans["person_mentions"] if s.start_char < start + len(mention) and start < s.end_char
+            ]
             owners |= {span._.person for span in spans} or {None}
         if len(owners) != 1 or None in owners:
             faults.append(f"{expected['mentions']} are {[owner and owner.name for owner in owners]}")

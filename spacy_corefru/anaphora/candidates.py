@@ -75,18 +75,8 @@ def find_anaphors(text: Text) -> Anaphors:
 
 
 def _is_anaphor(text: Text, i: int) -> bool:
-    key = text.key(i)
-    if key == "им." or (key == "им" and text.key(i + 1) == "."):
-        # «театр им. Пушкина»
-        after = i + 1 + (key == "им")
-        if after >= len(text):
-            return True
-        word = text.words[after]
-        proper = word.may_be("Name") or word.may_be("Surn") or not word.may_be("known")
-        return not (proper and text.words[i - 1].chance("NOUN") > 0.5 and not text.new_line[after])
-    if key == "нем.":
-        return text.key(i - 1) in ("в", "на", "о", "при")
-    return PRONOUNS[key].kind != Kind.SPEAKER or text.quotation[i] > 0
+    """«Я» has an antecedent only in a quotation."""
+    return PRONOUNS[text.key(i)].kind != Kind.SPEAKER or text.quotation[i] > 0
 
 
 def find_candidates(text: Text, anaphors: Anaphors, names: list[Named]) -> Candidates:
@@ -110,7 +100,7 @@ def find_candidates(text: Text, anaphors: Anaphors, names: list[Named]) -> Candi
     singles = np.flatnonzero(chosen)
     plurals = anaphors.words[anaphors.agrees & PLURAL > 0]
     coordinated = _coordinations(text, np.flatnonzero(chosen & (kind < 0)).tolist(), name, plurals)
-    scattered = _companies(text, names, anaphors) - coordinated
+    scattered = _companies(text, names, anaphors) - {pair for group in coordinated for pair in combinations(group, 2)}
     heads = sorted([*((i,) for i in singles.tolist()), *coordinated, *scattered], key=lambda h: h[::-1])
     first, last = (np.array([group[side] for group in heads], dtype=int) for side in (0, -1))
     members = np.array([len(group) for group in heads], dtype=int)
@@ -180,12 +170,21 @@ def _coordinations(text: Text, heads: list[int], name: np.ndarray, plurals: np.n
                 continue
             wanted = 1 << CASES.index("nomn")
         for left in before(conjunction, right, wanted, 3) if right > conjunction else ():
+            # Across a comma only an aside can part two conjuncts: «Котов, директор завода, и Рогов».
+            if text.key(conjunction - 1) != "," and any(text.key(i) == "," for i in range(left, conjunction)):
+                continue
             group: tuple[int, ...] = (left, right)
             while len(group) <= LONGEST_LIST:
                 groups.add(group)
                 commas = [i for i in range(group[0] - 1, group[0] - 6, -1) if text.key(i) == ","]
                 if not commas or not (earlier := before(commas[0], right, wanted, 1)):
                     break
+                if (
+                    all(name[i] >= 0 for i in (earlier[0], *group))
+                    and group[0] == commas[0] + 1
+                    and commas[0] - earlier[0] <= 3
+                ):
+                    groups.discard(group)  # A list of names is never meant without its first.
                 group = (earlier[0], *group)
     return groups
 

@@ -10,7 +10,9 @@ from ..russian.pronouns import PLURAL, Kind
 from ..russian.text import Text
 from .candidates import NOT_A_PRONOUN, OTHER_PRONOUN, Anaphors, Candidates
 
-FEATURE_COUNT = 71
+FEATURE_COUNT = 72
+ARTIFICIAL = FEATURE_COUNT - 1
+"""This feature is on only in training, for a pronoun that was put in place of a noun."""
 NONE = -1
 """The candidate that stands for having no antecedent."""
 
@@ -34,7 +36,7 @@ class PairMaker:
 
     def __init__(self, text: Text, candidates: Candidates) -> None:
         self.text, self.candidates = text, candidates
-        words = candidates.last
+        words, self.has_names = candidates.last, (candidates.name >= 0).any()
         self.line = np.cumsum(text.new_line)
         self.commas = np.cumsum(text.is_any(","))
         self.verbs = np.cumsum(text.has("VERB", 0.5))
@@ -68,7 +70,8 @@ class PairMaker:
             ~real,
             *(kind == value for value in Kind),
             self.text.quotation[anaphor] > 0,
-            np.full(len(real), (self.candidates.name >= 0).any()),
+            np.full(len(real), self.has_names),
+            np.zeros(len(real)),
         ]
         features = np.array(about_pair + about_anaphor, dtype="float32").T
         features[~real, : len(about_pair)] = 0
@@ -107,11 +110,11 @@ class PairMaker:
         return [
             head > anaphor,
             np.log1p(distance) / 3,
-            *_steps(distance, 2, 3, 4, 6, 9, 14, 22, 35, 60),
-            *_steps(np.abs(text.sentence[anaphor] - text.sentence[head]), 1, 2, 3, 5),
-            *_steps(np.abs(self.line[anaphor] - self.line[head]), 1, 2),
-            *_steps(np.abs(self.commas[anaphor] - self.commas[head]), 1, 2, 3),
-            *_steps(np.abs(self.verbs[anaphor] - self.verbs[head]), 1, 2, 3, 5),
+            *steps(distance, 2, 3, 4, 6, 9, 14, 22, 35, 60),
+            *steps(np.abs(text.sentence[anaphor] - text.sentence[head]), 1, 2, 3, 5),
+            *steps(np.abs(self.line[anaphor] - self.line[head]), 1, 2),
+            *steps(np.abs(self.commas[anaphor] - self.commas[head]), 1, 2, 3),
+            *steps(np.abs(self.verbs[anaphor] - self.verbs[head]), 1, 2, 3, 5),
             quoted > 0,
             quoted == text.quotation[anaphor],
             text.sentence[head] == 1,
@@ -146,16 +149,16 @@ class PairMaker:
             (self.verb_classes[rows] > 0) & (self.verb_classes[rows] & agrees == 0),
             *(kind == value for value in (Kind.PERSONAL, Kind.RELATIVE, Kind.SPEAKER, OTHER_PRONOUN)),
             text.codes[head, 0] == text.codes[anaphor, 0],
-            *_steps(candidates.members[rows], 2, 3),
+            *steps(candidates.members[rows], 2, 3),
             candidates.scattered[rows],
             candidates.name[rows] == head,
             candidates.name[rows] >= 0,
             animate,
-            *_steps(nearer(before), 1, 2, 4),
-            *_steps(nearer(agreeing), 1, 2, 3, 5),
-            *_steps(nearer(agreeing & (animate > 0.5)), 1, 2),
-            *_steps(nearer(agreeing & (subject > 0.5)), 1, 2),
-            *_steps(nearer(agreeing & (candidates.name[rows] == head)), 1, 2),
+            *steps(nearer(before), 1, 2, 4),
+            *steps(nearer(agreeing), 1, 2, 3, 5),
+            *steps(nearer(agreeing & (animate > 0.5)), 1, 2),
+            *steps(nearer(agreeing & (subject > 0.5)), 1, 2),
+            *steps(nearer(agreeing & (candidates.name[rows] == head)), 1, 2),
             np.log1p(salience),
             agreeing & (salience >= spread(np.maximum, salience * agreeing, starts)),
             np.log(np.minimum(self.mentions[rows], 20)) / 2,
@@ -170,5 +173,5 @@ def _from_right(flags: np.ndarray) -> np.ndarray:
     return flags[:, ::-1].cumsum(axis=1)[:, ::-1]
 
 
-def _steps(values: np.ndarray, *bounds: int) -> list[np.ndarray]:
+def steps(values: np.ndarray, *bounds: int) -> list[np.ndarray]:
     return [values >= bound for bound in bounds]

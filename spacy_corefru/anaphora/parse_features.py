@@ -38,7 +38,9 @@ def forest_pairs(text: Text, parse: Parse, anaphors: Anaphors, candidates: Candi
     rows = np.searchsorted(candidates.last, anaphors.words)[:, None] + np.arange(-MOST_CANDIDATES, 0)
     ok = (rows >= 0) & (anaphors.kind == Kind.PERSONAL)[:, None]
     rows = rows.clip(0)
-    ok &= usable[rows] & (text.sentence[anaphors.words][:, None] - text.sentence[candidates.last[rows]] < SENTENCES_BACK)
+    ok &= usable[rows] & (
+        text.sentence[anaphors.words][:, None] - text.sentence[candidates.last[rows]] < SENTENCES_BACK
+    )
     ok &= (candidates.members[rows] == 1) | (anaphors.agrees & PLURAL > 0)[:, None]
     return np.nonzero(ok)[0], rows[ok]
 
@@ -46,7 +48,9 @@ def forest_pairs(text: Text, parse: Parse, anaphors: Anaphors, candidates: Candi
 class ParseFeatures:
     """Holds the per-word tables of one text. `vocabulary` lists the tags, and `idf` their weights."""
 
-    def __init__(self, text: Text, parse: Parse, candidates: Candidates, vocabulary: Sequence[str], idf: np.ndarray) -> None:
+    def __init__(
+        self, text: Text, parse: Parse, candidates: Candidates, vocabulary: Sequence[str], idf: np.ndarray
+    ) -> None:
         self.text, self.parse, self.candidates = text, parse, candidates
         columns = {tag: i for i, tag in enumerate(vocabulary)}
         self.one_hot = np.zeros((len(text), len(vocabulary)), dtype="float32")
@@ -58,8 +62,20 @@ class ParseFeatures:
         self.contexts = np.stack([vectors, *map(_unit, around), _unit(sum(around, 0 * vectors))], axis=1)
         self.categories = [parse.category(name) for name in (*_CATEGORIES, "dep")]
         self.person = parse.flag("ent=PER")
-        kinds = (("pos=NOUN", "pos=PROPN"), ("pos=VERB",), ("pos=PRON", "pos=DET"), ("pos=PUNCT",), ("dep=nsubj",), ("ent=PER",))
-        self.running = [np.arange(len(text)), text.sentence, np.cumsum(text.new_line), *(np.cumsum(parse.flag(*tags)) for tags in kinds)]
+        kinds = (
+            ("pos=NOUN", "pos=PROPN"),
+            ("pos=VERB",),
+            ("pos=PRON", "pos=DET"),
+            ("pos=PUNCT",),
+            ("dep=nsubj",),
+            ("ent=PER",),
+        )
+        self.running = [
+            np.arange(len(text)),
+            text.sentence,
+            np.cumsum(text.new_line),
+            *(np.cumsum(parse.flag(*tags)) for tags in kinds),
+        ]
 
     def _around(self, rows: np.ndarray) -> list[np.ndarray]:
         """For each word, the sums of these rows over its children, its parent and its siblings."""
@@ -73,9 +89,22 @@ class ParseFeatures:
         pronoun, noun = anaphors.words[owners], self.candidates.last[rows]
         agreeing = self.candidates.classes[rows] & anaphors.agrees[owners] > 0
         vector_distances = np.einsum("iak,ibk->iab", self.contexts[pronoun], self.contexts[noun]).reshape(len(rows), -1)
-        to_own_context = [np.einsum("ik,ik->i", self.contexts[word, 0], self.contexts[word, -1]) for word in (pronoun, noun)]
-        columns = [*self._rules(pronoun, rows, agreeing), *self._distances(pronoun, owners, rows, agreeing), *to_own_context]
-        blocks = [np.array(columns).T, 1 - vector_distances, self.one_hot[pronoun], self.one_hot[noun], self.tf_idf[pronoun], self.tf_idf[noun]]
+        to_own_context = [
+            np.einsum("ik,ik->i", self.contexts[word, 0], self.contexts[word, -1]) for word in (pronoun, noun)
+        ]
+        columns = [
+            *self._rules(pronoun, rows, agreeing),
+            *self._distances(pronoun, owners, rows, agreeing),
+            *to_own_context,
+        ]
+        blocks = [
+            np.array(columns).T,
+            1 - vector_distances,
+            self.one_hot[pronoun],
+            self.one_hot[noun],
+            self.tf_idf[pronoun],
+            self.tf_idf[noun],
+        ]
         return np.concatenate(blocks, axis=1, dtype="float32")
 
     def _rules(self, pronoun: np.ndarray, rows: np.ndarray, agreeing: np.ndarray) -> list[np.ndarray]:
@@ -89,11 +118,13 @@ class ParseFeatures:
             *((values[pronoun] == values[noun]) & (values[noun] != "") for values in self.categories),
         ]
 
-    def _distances(self, pronoun: np.ndarray, owners: np.ndarray, rows: np.ndarray, agreeing: np.ndarray) -> list[np.ndarray]:
+    def _distances(
+        self, pronoun: np.ndarray, owners: np.ndarray, rows: np.ndarray, agreeing: np.ndarray
+    ) -> list[np.ndarray]:
         """In words, sentences, lines, nouns, verbs and so on; then in candidates that agree."""
         noun = self.candidates.last[rows]
         last_row = np.searchsorted(owners, owners, side="right") - 1
-        subject, animate = self.categories[-1][noun] == "dep=nsubj", self.categories[3][noun] == "Animacy=Anim"
+        subject, animate = (self.categories[-1][noun] == "dep=nsubj", self.categories[3][noun] == "Animacy=Anim")
         ranks = [np.cumsum(flag) for flag in (agreeing, agreeing & subject, agreeing & animate)]
         entities = np.unique(owners * len(self.candidates.heads) + self.candidates.entity[rows], return_inverse=True)[1]
         return [

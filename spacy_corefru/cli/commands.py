@@ -8,10 +8,11 @@ from pathlib import Path
 
 from tqdm import tqdm
 
+from ..components.pipeline import load_pipeline
 from .destination import open_output
 from .formats import Format
 from .records import FORMATS, Layout, Problem, Record, list_files, read_records
-from .workers import Worker, load_pipeline, process
+from .workers import Worker, process
 
 EXAMPLE = Path(__file__).parent.parent / "example.txt"
 
@@ -38,7 +39,7 @@ def write_documents(args: Namespace) -> int:
     items: Iterator[Record | Problem] = (item for name in files for item in read_records(name, layout))
     problems = written = 0
     with open_output(args.output, files) as output:
-        results = process(items, Worker(args.model, format), args.jobs)
+        results = process(items, Worker(args.model, not args.no_nouns, format), args.jobs)
         last = "\n"
         quiet = not sys.stderr.isatty() or output.isatty()
         output.write(format.start().encode())
@@ -57,10 +58,11 @@ def write_documents(args: Namespace) -> int:
 
 
 def evaluate(args: Namespace) -> int:
+    from ..training.chain_measures import chain_scores, link_scores
     from ..training.corpora.coreference import read_rucoco_file
-    from ..training.evaluate import pronoun_scores
+    from ..training.evaluate import judge
 
-    nlp, documents, status = load_pipeline(args.model), [], 0
+    nlp, documents, status = load_pipeline(args.model, not args.no_nouns), [], 0
     for name in list_files(args.files):
         try:
             documents.append(read_rucoco_file(Path(name)))
@@ -69,6 +71,6 @@ def evaluate(args: Namespace) -> int:
             status = 1
     if not documents:
         raise ValueError("there is nothing to evaluate")
-    scores = pronoun_scores(nlp.pipe(document.text for document in documents), documents)
-    print(json.dumps({"documents": len(documents), **scores}, indent=2))
+    texts = judge(nlp.pipe(document.text for document in documents), documents)
+    print(json.dumps({"documents": len(documents), **link_scores(texts), "lea": chain_scores(texts)["lea"]}, indent=2))
     return status

@@ -13,7 +13,11 @@ from .records import STANDARD_INPUT
 
 
 def _is_input(target: os.stat_result, inputs: Sequence[str]) -> bool:
-    stats = (os.fstat(0) if name == STANDARD_INPUT else os.stat(name) for name in inputs if name == STANDARD_INPUT or os.path.exists(name))
+    stats = (
+        os.fstat(0) if name == STANDARD_INPUT else os.stat(name)
+        for name in inputs
+        if name == STANDARD_INPUT or os.path.exists(name)
+    )
     return any(os.path.samestat(target, stat) for stat in stats)
 
 

@@ -47,4 +47,7 @@ class Format:
 
 def _json_line(record: dict[str, Any]) -> str:
     # Some readers take these three for line ends.
-    return json.dumps(record, ensure_ascii=False).translate({mark: f"\\u{mark:04x}" for mark in (0x85, 0x2028, 0x2029)}) + "\n"
+    return (
+        json.dumps(record, ensure_ascii=False).translate({mark: f"\\u{mark:04x}" for mark in (0x85, 0x2028, 0x2029)})
+        + "\n"
+    )

@@ -64,26 +64,47 @@ def _add_input_options(command: argparse.ArgumentParser) -> None:
 def build_parser() -> argparse.ArgumentParser:
     raw = argparse.RawDescriptionHelpFormatter
     firsts = "".join("\n" + text.split("\n")[1] for text in EXAMPLES.values())
-    parser = argparse.ArgumentParser("corefru", description="Say who is in a Russian text.", epilog=f"examples:{firsts}", formatter_class=raw)
+    parser = argparse.ArgumentParser(
+        "corefru", description="Say who is in a Russian text.", epilog=f"examples:{firsts}", formatter_class=raw
+    )
     parser.add_argument("--version", action="version", version=version("spacy-corefru"))
     subparsers = parser.add_subparsers(dest="command", required=True)
     commands = {}
     for name, summary in SUMMARIES.items():
-        command = commands[name] = subparsers.add_parser(name, help=summary, description=summary, epilog=f"examples:{EXAMPLES[name]}", formatter_class=raw)
+        command = commands[name] = subparsers.add_parser(
+            name, help=summary, description=summary, epilog=f"examples:{EXAMPLES[name]}", formatter_class=raw
+        )
         if name == "evaluate":
             command.add_argument("files", nargs="+", metavar="FILE", help="files or folders")
         else:
             command.add_argument("files", nargs="*", metavar="FILE", help="files or folders; - is standard input")
             _add_input_options(command)
-        command.add_argument("--model", metavar="PIPELINE", help="a saved pipeline or an installed one, in place of the bundled")
+        command.add_argument(
+            "--model", metavar="PIPELINE", help="a saved pipeline or an installed one, in place of the bundled"
+        )
+        command.add_argument(
+            "--no-nouns",
+            action="store_true",
+            help="leave out noun_coref: faster, with no descriptions or chains of things",
+        )
     commands["annotate"].add_argument(
         "--format",
         choices=["jsonl", "csv", "mentions-csv", "conllu"],
         help="csv has a row per person (default: by the output's extension, else jsonl)",
     )
-    commands["annotate"].add_argument("--delimiter", choices=[",", ";"], default=",", metavar="MARK", help="for CSV; Excel with Russian settings expects ';' (default: ',')")
-    commands["resolve"].add_argument("--format", choices=["text", "jsonl"], help="default: text for one text, else jsonl")
-    commands["resolve"].add_argument("--threshold", type=_probability, help="the lowest score of a link that is replaced")
+    commands["annotate"].add_argument(
+        "--delimiter",
+        choices=[",", ";"],
+        default=",",
+        metavar="MARK",
+        help="for CSV; Excel with Russian settings expects ';' (default: ',')",
+    )
+    commands["resolve"].add_argument(
+        "--format", choices=["text", "jsonl"], help="default: text for one text, else jsonl"
+    )
+    commands["resolve"].add_argument(
+        "--threshold", type=_probability, help="the lowest score of a link that is replaced"
+    )
     return parser
 
 

@@ -22,7 +22,12 @@ FORMATS = {".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "jsonl", ".csv": "csv
 ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "cp1251"]
 SAMPLE_BYTES = 1 << 20
 HEADER_LINES = 20
-_SIGNATURES = {b"%PDF-": "a PDF", b"PK\x03\x04": "a ZIP or Office file", b"\xd0\xcf\x11\xe0": "an Office file", b"{\\rtf": "an RTF file"}
+_SIGNATURES = {
+    b"%PDF-": "a PDF",
+    b"PK\x03\x04": "a ZIP or Office file",
+    b"\xd0\xcf\x11\xe0": "an Office file",
+    b"{\\rtf": "an RTF file",
+}
 _UNDECODED = re.compile("[\ud800-\udfff]")
 
 
@@ -139,11 +144,20 @@ def _json_records(name: str, lines: Iterable[str], layout: Layout) -> Iterator[R
 def _find_header(head: list[str], fields: list[str]) -> tuple[int, str, list[str]]:
     """The first line that names the fields, with its delimiter and cells. A title may stand above it."""
     for number, line in enumerate(head):
-        splits = [(mark, [cell.strip().lower() for cell in next(csv.reader([line], delimiter=mark, skipinitialspace=True), [])]) for mark in ",;\t|"]
+        splits = [
+            (
+                mark,
+                [cell.strip().lower() for cell in next(csv.reader([line], delimiter=mark, skipinitialspace=True), [])],
+            )
+            for mark in ",;\t|"
+        ]
         if fitting := [split for split in splits if set(fields) <= set(split[1])]:
             return number, *max(fitting, key=lambda split: len(split[1]))
     found = head[0].strip()[:80] if head else ""
-    raise ValueError(f"no header with {' and '.join(map(repr, fields))} (the first line is {found!r}); see --text-field and --id-field")
+    raise ValueError(
+        f"no header with {' and '.join(map(repr, fields))} (the first line is {found!r}); "
+        "see --text-field and --id-field"
+    )
 
 
 def _csv_records(name: str, head: list[str], stream: TextIO, layout: Layout) -> Iterator[Record | Problem]:
@@ -166,6 +180,8 @@ def _csv_records(name: str, head: list[str], stream: TextIO, layout: Layout) -> 
         if not any(cell.strip() for cell in row) or [cell.strip().lower() for cell in row] == header:
             continue
         if len(row) <= max(columns) or any(cell.strip() for cell in row[len(header) :]):
-            yield Problem(place, f"{len(row)} cells under a header of {len(header)}; a text with {delimiter!r} needs quotes")
+            yield Problem(
+                place, f"{len(row)} cells under a header of {len(header)}; a text with {delimiter!r} needs quotes"
+            )
         else:
             yield Record(row[columns[1]].strip() if layout.id_field else place, row[columns[0]], place)

@@ -17,19 +17,18 @@ def _person_name(span: Span) -> PersonName | None:
     return PersonName(**name[0]) if name else None
 
 
-def _person_between(doc: Doc, start: int, end: int) -> Person | None:
+def _person_between(doc: Doc, start: int, end: int, one_token: bool) -> Person | None:
     stored = read(doc)
-    name = stored.name_at(start)
-    owner = stored.owners.get(name if name and end <= name[1] else (start, end))
+    owner = stored.owner_between(start, end, one_token)
     return None if owner is None else stored.person(doc, owner)
 
 
 def _span_person(span: Span) -> Person | None:
-    return _person_between(span.doc, span.start_char, span.end_char) if len(span) else None
+    return _person_between(span.doc, span.start_char, span.end_char, len(span) == 1) if len(span) else None
 
 
 def _token_person(token: Token) -> Person | None:
-    return _person_between(token.doc, token.idx, token.idx + len(token))
+    return _person_between(token.doc, token.idx, token.idx + len(token), True)
 
 
 def _antecedents(token: Token) -> list[Token]:

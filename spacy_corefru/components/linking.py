@@ -10,6 +10,7 @@ from ..anaphora.candidates import Anaphors, Candidates, Named, find_anaphors, fi
 from ..anaphora.decoding import Options, best_links
 from ..russian.pronouns import possible_cases
 from . import annotations
+from .stored import StoredLink
 from .words import Words
 
 Cases = dict[int, dict[str, float]]
@@ -39,7 +40,7 @@ class PronounLinker:
             candidates = find_candidates(words, anaphors, named_mentions(doc, words))
             options, cases = self.predict(doc, words, anaphors, candidates) if candidates.heads else ({}, {})
             links = [
-                annotations.StoredLink(
+                StoredLink(
                     words.of_word(link.pronoun),
                     list(map(words.of_word, link.heads)),
                     link.score,
@@ -51,7 +52,7 @@ class PronounLinker:
         annotations.write_links(doc, links, self.cluster_prefix)
         return doc
 
-    def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, float]:
+    def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
         from ..training.scorers import score_links
 
         return score_links(examples)

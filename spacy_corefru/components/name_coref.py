@@ -65,7 +65,7 @@ class NameCoref(StoredWeights, Pipe):
         forms = comparable_forms(words, mentions)
         clusters = METHODS[self.method][1](mentions, forms, self.weights)
         known = self.known.identify([{forms[i] for i in members} for members in clusters])
-        unused_ids = (id for number in count(1) if (id := f"P{number}") not in self.known.people)
+        unused_ids = (free for free in map("P{}".format, count(1)) if free not in self.known.people)
         by_id: dict[str | int, list[int]] = {}
         for id, members in zip(known, clusters, strict=True):
             by_id.setdefault(next(unused_ids) if id is None else id, []).extend(members)
@@ -92,10 +92,12 @@ class NameCoref(StoredWeights, Pipe):
         if references:
             from ..training.name_pairs import fit_pair_weights
 
-            finder = next((pipe for _, pipe in nlp.components if isinstance(pipe, PersonMentions)), None) if nlp else None
+            finder = (
+                next((pipe for _, pipe in nlp.components if isinstance(pipe, PersonMentions)), None) if nlp else None
+            )
             self._weights = fit_pair_weights(references, finder or default_finder(), self.method)
 
-    def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, float]:
+    def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
         from ..training.scorers import score_persons
 
         return score_persons(examples)

@@ -57,7 +57,8 @@ class NetworkPipe(StoredWeights, TrainablePipe):
 
     def __init__(self, vocab: Vocab, model: Model, name: str) -> None:
         require_russian(vocab, self.factory)
-        self.vocab, self.model, self.name, self.cfg = vocab, model, name, {}
+        self.vocab, self.model, self.name = vocab, model, name
+        self.cfg: dict[str, Any] = {}
 
     @property
     def network(self) -> Model:
@@ -70,7 +71,8 @@ class NetworkPipe(StoredWeights, TrainablePipe):
     def _set_params(self, arrays: Arrays, origin: str) -> None:
         require_shapes(arrays, self.model.attrs["shapes"], origin)
         for name in self.model.param_names:
-            self.model.set_param(name, arrays[name].astype("float32"))
+            values: Any = arrays[name].astype("float32")
+            self.model.set_param(name, values)
 
     def to_arrays(self) -> Arrays:
         network = self.network

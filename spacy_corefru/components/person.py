@@ -34,6 +34,7 @@ class Person:
     _doc: Doc = field(repr=False, compare=False)
     _mentions: Sequence[Extent] = field(repr=False, hash=False)
     _pronouns: Sequence[Extent] = field(repr=False, hash=False)
+    _descriptions: Sequence[Extent] = field(repr=False, hash=False)
 
     @cached_property
     def mentions(self) -> tuple[Span, ...]:
@@ -44,3 +45,8 @@ class Person:
     def pronouns(self) -> tuple[Span, ...]:
         """The pronouns that stand for this person alone, in text order."""
         return tuple(span_at(self._doc, extent) for extent in self._pronouns)
+
+    @cached_property
+    def descriptions(self) -> tuple[Span, ...]:
+        """Noun phrases that mean this person without naming them («глава ведомства»), from `noun_coref`."""
+        return tuple(span_at(self._doc, extent) for extent in self._descriptions)

@@ -27,7 +27,9 @@ class PronounAnaphora(PronounLinker, NetworkPipe):
 
     factory = "pronoun_anaphora"
 
-    def __init__(self, vocab: Vocab, model: Model, name: str, *, threshold: float | None, cluster_prefix: str | None) -> None:
+    def __init__(
+        self, vocab: Vocab, model: Model, name: str, *, threshold: float | None, cluster_prefix: str | None
+    ) -> None:
         super().__init__(vocab, model, name)
         self.configure(threshold, cluster_prefix)
 

@@ -21,9 +21,7 @@ from .linking import Cases, PronounLinker
 from .network import StoredWeights
 from .words import Words, require_russian
 
-_GET_A_MODEL = (
-    'Run `python -m spacy download ru_core_news_lg`, and add the component to spacy.load("ru_core_news_lg").'
-)
+_GET_A_MODEL = 'Run `python -m spacy download ru_core_news_lg`, and add the component to spacy.load("ru_core_news_lg").'
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from functools import cache
+from typing import Any
 
 from spacy.matcher import Matcher
 from spacy.tokens import Doc
@@ -28,7 +29,7 @@ def _token_pattern(step: str) -> dict:
 
 
 @cache
-def _matcher() -> Matcher:
+def _matcher() -> Any:
     matcher = Matcher(Vocab())
     for rule in RULES:
         matcher.add(rule.name, [[_token_pattern(step) for step in rule.pattern.split()]])
@@ -61,7 +62,9 @@ def find_by_rules(text: Text, lexicon: Lexicon) -> list[tuple[int, int]]:
             votes[stems[word]] += rule.weight
             here[word] += rule.weight
         for i, own in enumerate(flags):
-            known_vote = KNOWN_NAME_VOTE * in_dictionary[i] + ("homonym" in own and "doubtful" not in own and "geo" not in own)
+            known_vote = KNOWN_NAME_VOTE * in_dictionary[i] + (
+                "homonym" in own and "doubtful" not in own and "geo" not in own
+            )
             listed = votes[stems[i]] + known_vote > 0 and here[i] + known_vote > -3
             own.discard("name")
             if own & {"candidate", "latin"} and listed or in_dictionary[i] and (listed or here[i] >= 0):
@@ -71,7 +74,15 @@ def find_by_rules(text: Text, lexicon: Lexicon) -> list[tuple[int, int]]:
 
 def _runs(flags: list[set[str]]) -> list[tuple[int, int]]:
     letters = "".join(
-        "N" if "name" in own else "i" if "initial" in own else "p" if "particle" in own else "-" if "hyphen" in own else "."
+        "N"
+        if "name" in own
+        else "i"
+        if "initial" in own
+        else "p"
+        if "particle" in own
+        else "-"
+        if "hyphen" in own
+        else "."
         for own in flags
     )
     return [match.span() for match in re.finditer("i{0,3}N(?:(?:-|(?:p-?){0,3}i{0,2})N)*", letters)]

@@ -6,7 +6,7 @@ from spacy.vocab import Vocab
 
 from ..limits import MOST_CHARACTERS, too_long
 from ..russian.text import Text
-
+from ..russian.tokens import Tokens
 
 
 def require_russian(vocab: Vocab, component: str) -> None:
@@ -27,7 +27,9 @@ class Words(Text):
         orths, kinds = np.unique(columns[:, 0], return_inverse=True)
         strings = doc.vocab.strings
         starts, lengths = columns[:, 1:].astype(int).T
-        super().__init__([strings[orth] for orth in orths.tolist()], kinds, starts, starts + lengths)
+        super().__init__(
+            Tokens([strings[orth] for orth in orths.tolist()], kinds, starts, starts + lengths, np.arange(len(doc)))
+        )
 
     def between(self, start_char: int, end_char: int) -> tuple[int, int]:
         """The range of the words that overlap these characters."""

@@ -10,6 +10,7 @@ from . import vectors
 from .inputs import HASH_ROWS, TRAIT_COUNT, Inputs, windows
 from .layers import (
     Shapes,
+    add_gradient,
     attention,
     attention_shapes,
     convolution,
@@ -116,6 +117,6 @@ def _embed(model: Model, inputs: Inputs, dropout: float) -> tuple[np.ndarray, Ca
         if keep is not None:
             d_hashed = d_hashed * keep[:, :HASH_WIDTH]
         repeated = np.repeat(d_hashed, inputs.hashes.shape[1], axis=0)
-        model.inc_grad("hashes", scatter(HASH_ROWS, inputs.hashes.ravel(), repeated))
+        add_gradient(model, "hashes", scatter(HASH_ROWS, inputs.hashes.ravel(), repeated))
 
     return X, backprop

@@ -5,6 +5,7 @@ They multiply with NumPy, which is several times faster on a CPU than thinc's de
 
 from collections.abc import Callable
 from functools import cache
+from typing import Any
 
 import numpy as np
 from thinc.api import Model, NumpyOps
@@ -39,6 +40,10 @@ def param(model: Model, name: str) -> np.ndarray:
     return np.asarray(model.get_param(name))
 
 
+def add_gradient(model: Model, name: str, gradient: Any) -> None:
+    model.inc_grad(name, gradient)
+
+
 def dense_shapes(name: str, inputs: int, outputs: int) -> Shapes:
     return {f"{name}.W": (inputs, outputs), f"{name}.b": (outputs,)}
 
@@ -49,8 +54,8 @@ def dense(model: Model, name: str, X: np.ndarray) -> tuple[np.ndarray, Backprop]
     Y += param(model, f"{name}.b")
 
     def backprop(dY: np.ndarray) -> np.ndarray:
-        model.inc_grad(f"{name}.W", X.T @ dY)
-        model.inc_grad(f"{name}.b", np.ones(len(dY), dtype="float32") @ dY)
+        add_gradient(model, f"{name}.W", X.T @ dY)
+        add_gradient(model, f"{name}.b", np.ones(len(dY), dtype="float32") @ dY)
         return dY @ W.T
 
     return Y, backprop
@@ -172,7 +177,7 @@ def attention(
         d_weights -= (d_weights * weights).sum(axis=2, keepdims=True)
         d_logits = d_logits.reshape(weights.shape) + d_weights * weights
         d_distance = np.bincount(_DISTANCES.ravel(), d_logits.sum(axis=0).ravel(), 4 * BLOCK)
-        model.inc_grad(f"{name}.distance", d_distance.astype("float32"))
+        add_gradient(model, f"{name}.distance", d_distance.astype("float32"))
         d_keys = _from_neighbours(d_logits.swapaxes(1, 2) @ queries * scale)
         d_values = _from_neighbours(weights.swapaxes(1, 2) @ d_read)
         d_projected = np.concatenate([d_logits @ keys * scale, d_keys, d_values], axis=2)

@@ -1,6 +1,6 @@
 """The antecedent ranker: a probability for each candidate of each anaphor."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -27,37 +27,47 @@ class Pairs:
         """The first row of each anaphor."""
         return np.flatnonzero(np.diff(self.anaphor, prepend=-1))
 
+    def select(self, rows: np.ndarray) -> "Pairs":
+        entity = np.unique(self.entity[rows], return_inverse=True)[1]
+        return Pairs(self.anaphor[rows], self.first[rows], self.last[rows], entity, self.features[rows])
 
-def build_ranker(width: int, steps: Sequence[int], hidden: int, features: int) -> Model:
-    shapes = (
-        encoder_shapes(width, steps)
-        | dense_shapes("anaphor", width, 2 * hidden)
-        | dense_shapes("candidate", width, 2 * hidden)
-        | dense_shapes("pair", hidden + features, hidden)
-        | dense_shapes("own", hidden, hidden)
-        | dense_shapes("entity.out", hidden, hidden)
-        | dense_shapes("score", hidden, 1)
-    )
+
+def build_ranker(width: int, steps: Sequence[int], rankers: Mapping[str, tuple[int, int]]) -> Model:
+    """An encoder with rankers on it. Each has a prefix for its parameters, a width and a count of features."""
+    shapes = encoder_shapes(width, steps)
+    for prefix, (hidden, features) in rankers.items():
+        layers = {
+            "anaphor": (width, 2 * hidden),
+            "candidate": (width, 2 * hidden),
+            "pair": (hidden + features, hidden),
+            "own": (hidden, hidden),
+            "entity.out": (hidden, hidden),
+            "score": (hidden, 1),
+        }
+        for name, sizes in layers.items():
+            shapes |= dense_shapes(prefix + name, *sizes)
     return new_model("antecedent_ranker", encode, shapes, steps=list(steps))
 
 
-def rank(model: Model, states: np.ndarray, pairs: Pairs, dropout: float = 0.0) -> tuple[np.ndarray, Backprop]:
+def rank(
+    model: Model, states: np.ndarray, pairs: Pairs, prefix: str = "", dropout: float = 0.0
+) -> tuple[np.ndarray, Backprop]:
     """Each pair's probability among those of its anaphor. The backprop takes the gradient of the logits."""
-    hidden = model.attrs["shapes"]["own.b"][0]
-    anaphor, back_anaphor = _project(model, "anaphor", states, pairs.anaphor, pairs.anaphor)
-    candidate, back_candidate = _project(model, "candidate", states, pairs.first, pairs.last)
+    hidden = model.attrs["shapes"][f"{prefix}own.b"][0]
+    anaphor, back_anaphor = _project(model, f"{prefix}anaphor", states, pairs.anaphor, pairs.anaphor)
+    candidate, back_candidate = _project(model, f"{prefix}candidate", states, pairs.first, pairs.last)
     joint = np.concatenate([anaphor[:, hidden:] * candidate[:, hidden:], pairs.features], axis=1)
-    pair, back_pair = dense(model, "pair", joint)
+    pair, back_pair = dense(model, f"{prefix}pair", joint)
     pair += anaphor[:, :hidden]
     pair += candidate[:, :hidden]
     pair, back_first_relu = relu(pair, dropout)
     # A thing mentioned often and prominently is likelier, so each candidate also sees its other mentions.
     sizes = np.bincount(pairs.entity).astype("float32")[:, None] ** np.float32(-0.5)
-    entity, back_entity = dense(model, "entity.out", scatter(len(sizes), pairs.entity, pair) * sizes)
-    own, back_own = dense(model, "own", pair)
+    entity, back_entity = dense(model, f"{prefix}entity.out", scatter(len(sizes), pairs.entity, pair) * sizes)
+    own, back_own = dense(model, f"{prefix}own", pair)
     own += entity[pairs.entity]
     own, back_second_relu = relu(own, dropout)
-    logits, back_score = dense(model, "score", own)
+    logits, back_score = dense(model, f"{prefix}score", own)
 
     def backprop(d_logits: np.ndarray) -> np.ndarray:
         d_own = back_second_relu(back_score(d_logits[:, None]))

@@ -50,7 +50,7 @@ def harmonise(tags: np.ndarray, stems: np.ndarray, capitalised: np.ndarray) -> n
 
 def decode(tags: np.ndarray) -> list[tuple[int, int]]:
     """The likeliest names, as word ranges, among the taggings in which a name starts with BEGIN."""
-    names = []
+    names: list[tuple[int, int]] = []
     edges = np.flatnonzero(np.diff(tags[:, OUTSIDE] < 0.98, prepend=False, append=False)).tolist()
     for low, high in zip(edges[::2], edges[1::2], strict=True):
         # The best path that ends outside a name, and in one; a path is a linked list of its tags.

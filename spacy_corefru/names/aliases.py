@@ -10,7 +10,9 @@ from .comparison import Form
 from .record import Mention
 
 _LATIN = dict(zip("абвгдезийклмнопрстуфхцыэ", "abvgdeziiklmnoprstufhcie", strict=True))
-_TRANSLITERATION = str.maketrans(_LATIN | {"ж": "j", "ч": "ch", "ш": "sh", "щ": "sh", "ю": "u", "я": "ia", "ь": "", "ъ": ""})
+_TRANSLITERATION = str.maketrans(
+    _LATIN | {"ж": "j", "ч": "ch", "ш": "sh", "щ": "sh", "ю": "u", "я": "ia", "ь": "", "ъ": ""}
+)
 _SOUND_ALIKES = str.maketrans("cqwy", "kkvi")
 ALIKE = 0.45
 _LANGUAGE_NOTE_WORDS = 4
@@ -35,7 +37,12 @@ def comparable_forms(text: Text, mentions: Sequence[Mention]) -> list[Form]:
     for i in range(1, len(mentions)):
         name, gloss = mentions[i - 1], mentions[i]
         bracketed = text.key(name.end) == "(" and gloss.start - name.end <= _LANGUAGE_NOTE_WORDS
-        if bracketed and is_latin(gloss.name.normal) and not is_latin(name.name.normal) and _alike(name.name.normal, gloss.name.normal):
+        if (
+            bracketed
+            and is_latin(gloss.name.normal)
+            and not is_latin(name.name.normal)
+            and _alike(name.name.normal, gloss.name.normal)
+        ):
             for first in (forms[i].first, ""):
                 glossed.setdefault((first, forms[i].last), set()).add(forms[i - 1])
             forms[i] = forms[i - 1]
@@ -44,7 +51,7 @@ def comparable_forms(text: Text, mentions: Sequence[Mention]) -> list[Form]:
         surnames.setdefault(_sounds(last), set()).add(last)
     for i, form in enumerate(forms):
         if len(meant := glossed.get((form.first, form.last), ())) == 1:
-            (forms[i],) = meant
+            forms[i] = min(meant)
         elif is_latin(form.last) and not form.first and len(same := surnames.get(_sounds(form.last), ())) == 1:
             # «Lambert» alone, letter for letter the text's «Ламберт».
             forms[i] = form._replace(last=min(same))

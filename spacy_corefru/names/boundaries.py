@@ -36,7 +36,7 @@ def mend(text: Text, ranges: Iterable[Range], lexicon: Lexicon, begins: np.ndarr
     for start, end in sorted(part for found in ranges for part in _without_common_words(text, *found)):
         start, end = trim(text, start, end, lexicon)
         if start < end:
-            start, end = _grow_left(text, start), _grow_right(text, end)
+            start, end = _with_first_name(text, _grow_left(text, start), end), _grow_right(text, end)
             if runs and start <= runs[-1][1]:
                 runs[-1][1] = max(end, runs[-1][1])
             else:
@@ -50,11 +50,22 @@ def _without_common_words(text: Text, start: int, end: int) -> Iterator[Range]:
     if end - start > 1 and any(word.capitalised for word in text.words[start:end]):
         for i in range(start, end):
             word, after = text.words[i], text.key(i + 1)
-            particle = word.key in PARTICLES and not (word.key == "да" and (common_genders(after) or looks_slavic(after)))
+            particle = word.key in PARTICLES and not (
+                word.key == "да" and (common_genders(after) or looks_slavic(after))
+            )
             inner = particle or (word.key in CLITICS and start < i < end - 1)
-            own = inner or word.key in TURKIC or SENIORITY.fullmatch(word.key) or text.key(i - 1) == "-" and text.glued[i] and word.key not in ("то", "с", "ка")
+            own = (
+                inner
+                or word.key in TURKIC
+                or SENIORITY.fullmatch(word.key)
+                or text.key(i - 1) == "-"
+                and text.glued[i]
+                and word.key not in ("то", "с", "ка")
+            )
             dash = word.key == "-" and not text.glued[i]
-            plain = word.may_be("lower") and word.may_be("known") and not word.may_be("Name") and not word.may_be("Surn")
+            plain = (
+                word.may_be("lower") and word.may_be("known") and not word.may_be("Name") and not word.may_be("Surn")
+            )
             if dash or (plain and not own and not (word.key == "то" and i + 1 < end)):
                 yield start, i
                 start = i + 1
@@ -102,11 +113,24 @@ def _grow_left(text: Text, start: int) -> int:
         before = text.words[start - 1]
         if _hyphen(text, start - 1) and text.glued[start] and text.key(start - 2) in PARTICLES:
             start -= 2
-        elif before.key in PARTICLES - {"да", "ал", "тер", "сент"} and not text.glued[start] and not text.new_line[start]:
+        elif (
+            before.key in PARTICLES - {"да", "ал", "тер", "сент"} and not text.glued[start] and not text.new_line[start]
+        ):
             start -= 1
         else:
             break
     return start
+
+
+def _with_first_name(text: Text, start: int, end: int) -> int:
+    """«Вера Рогова проснулась» opens with a first name, and «Вера Рогова в успех» does not."""
+    if start == 0 or text.sentence_start[start] or text.key(end) in ("в", "на", "к"):
+        return start
+    if not text.words[start - 1].capitalised or not common_genders(text.key(start - 1)):
+        return start
+    options = readings(text.join(start - 1, end))
+    whole = options and options[0].score > -5 and [part.role for part in options[0].parts].count(FIRST) == 1
+    return start - 1 if whole and options[0].parts[0].role == FIRST else start
 
 
 def _grow_right(text: Text, end: int) -> int:
@@ -124,9 +148,14 @@ def _grow_right(text: Text, end: int) -> int:
             end += 1
         elif text.key(end + 1) in TURKIC and word.key.isalpha():
             end += 2
-        elif word.capitalised and last.may_be("Name") and word.chance("Patr") > 0.5:
-            end += 1
-        elif _INITIALS.fullmatch(word.text) and last.key.isalpha() and not text.new_line[end]:
+        elif (
+            word.capitalised
+            and last.may_be("Name")
+            and word.chance("Patr") > 0.5
+            or _INITIALS.fullmatch(word.text)
+            and last.key.isalpha()
+            and not text.new_line[end]
+        ):
             end += 1
         else:
             break
@@ -161,7 +190,14 @@ def _divide(text: Text, start: int, end: int, begins: np.ndarray | None) -> list
 
 def _can_begin(text: Text, i: int) -> bool:
     key = text.key(i)
-    return not (text.glued[i] or key in TURKIC or key in CLITICS and text.words[i].may_be("lower") or text.key(i - 1) == "-" or ROMAN.fullmatch(text.words[i].text))
+    return not (
+        text.glued[i]
+        or key in TURKIC
+        or key in CLITICS
+        and text.words[i].may_be("lower")
+        or text.key(i - 1) == "-"
+        or ROMAN.fullmatch(text.words[i].text)
+    )
 
 
 def _begin_chance(text: Text, i: int, begins: np.ndarray | None) -> float:
@@ -183,7 +219,12 @@ def recover(text: Text, mentions: Sequence[Mention], lexicon: Lexicon, chances: 
         name = mention.name
         if (name.first and (name.last or name.patronymic)) or chances[mention.start] > 0.95:
             parts = {FIRST: name.first, PATRONYMIC: name.patronymic, LAST: name.last}
-            sure.update((role, word) for role, part in parts.items() for word in re.split("[ -]", fold(part or "")) if len(word) > 1)
+            sure.update(
+                (role, word)
+                for role, part in parts.items()
+                for word in re.split("[ -]", fold(part or ""))
+                if len(word) > 1
+            )
     beginnings = {lemma[:2] for _, lemma in sure}
     found = []
     for i in np.flatnonzero(free).tolist():
@@ -206,4 +247,8 @@ def _may_be_alone(text: Text, i: int, chance: float, mentions: int) -> bool:
         return chance > 0.15
     if word.may_be("Geox"):
         return chance > 0.15 or (mentions >= _MAIN_CHARACTER and text.key(i - 1) not in ("из", "до", "под"))
-    return chance > (0.03 if text.sentence_start[i] else 0.002) if common else chance > 0.002 or mentions >= _MAIN_CHARACTER
+    return (
+        chance > (0.03 if text.sentence_start[i] else 0.002)
+        if common
+        else chance > 0.002 or mentions >= _MAIN_CHARACTER
+    )

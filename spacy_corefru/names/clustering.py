@@ -29,7 +29,9 @@ def group_variants(mentions: Sequence[Mention], forms: Sequence[Form], literal: 
     for i, (mention, form) in enumerate(zip(mentions, forms, strict=True)):
         name = mention.name
         if not name.family:
-            variant = variants.setdefault((form, name.address, bool(name.descriptor)) if literal else form, Variant(form))
+            variant = variants.setdefault(
+                (form, name.address, bool(name.descriptor)) if literal else form, Variant(form)
+            )
             variant.mentions.append(i)
             variant.places.append(mention.start)
             variant.addresses |= {name.address} if name.address else set()
@@ -118,7 +120,11 @@ def cluster(mentions: Sequence[Mention], forms: Sequence[Form], weights: Weights
     }
     fuller = _fuller_names(variants, scores)
     ambiguous = {i for i, partners in enumerate(fuller) if _disagree([variants[j].form for j in partners])}
-    clear = {(i, j): score for (i, j), score in scores.items() if not {i, j} & ambiguous and (j in fuller[i] or i in fuller[j])}
+    clear = {
+        (i, j): score
+        for (i, j), score in scores.items()
+        if not {i, j} & ambiguous and (j in fuller[i] or i in fuller[j])
+    }
     clusters = agglomerate(len(variants), clear, lambda a, b: contradicts(variants[a].form, variants[b].form))
     owners = {i: clusters[v][0] for v, variant in enumerate(variants) if v not in ambiguous for i in variant.mentions}
     return _in_text_order(_place_ambiguous(mentions, variants, clusters, owners, {i: fuller[i] for i in ambiguous}))

@@ -51,7 +51,11 @@ def published_relation(one: str, other: str, part: str) -> str:
     if one == other:
         return IDENTICAL
     if is_initial(one) or is_initial(other):
-        return INITIAL if one.startswith(other[:-1]) and is_initial(other) or other.startswith(one[:-1]) and is_initial(one) else MISMATCH
+        return (
+            INITIAL
+            if one.startswith(other[:-1]) and is_initial(other) or other.startswith(one[:-1]) and is_initial(one)
+            else MISMATCH
+        )
     inside = part == "first" and (one in other or other in one)
     return RELAXED if inside or Levenshtein.distance(one, other) <= RELAXED_EDITS else MISMATCH
 

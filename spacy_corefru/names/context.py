@@ -27,18 +27,68 @@ _GOVERNMENT = {
 _PREPOSITIONS = {word: cases.split() for cases, words in _GOVERNMENT.items() for word in words.split()}
 # After these a genitive names someone else: «сестра Иванова» may be Ivanov's sister.
 _RELATIONS = frozenset(
-    """отец батюшка матушка папа мама мать брат сестра дядя дядюшка тетя тетушка тетка дед дедушка бабушка сын дочь
-    дочка жена муж супруг супруга вдова невеста жених внук внучка племянник племянница теща тесть друг подруга сосед
-    соседка коллега адвокат защитник представитель помощник помощница секретарь пресс-секретарь заместитель
-    соперник соперница преемник предшественник ученик ученица наследник наследница сторонник""".split()
+    [
+        "отец",
+        "батюшка",
+        "матушка",
+        "папа",
+        "мама",
+        "мать",
+        "брат",
+        "сестра",
+        "дядя",
+        "дядюшка",
+        "тетя",
+        "тетушка",
+        "тетка",
+        "дед",
+        "дедушка",
+        "бабушка",
+        "сын",
+        "дочь",
+        "дочка",
+        "жена",
+        "муж",
+        "супруг",
+        "супруга",
+        "вдова",
+        "невеста",
+        "жених",
+        "внук",
+        "внучка",
+        "племянник",
+        "племянница",
+        "теща",
+        "тесть",
+        "друг",
+        "подруга",
+        "сосед",
+        "соседка",
+        "коллега",
+        "адвокат",
+        "защитник",
+        "представитель",
+        "помощник",
+        "помощница",
+        "секретарь",
+        "пресс-секретарь",
+        "заместитель",
+        "соперник",
+        "соперница",
+        "преемник",
+        "предшественник",
+        "ученик",
+        "ученица",
+        "наследник",
+        "наследница",
+        "сторонник",
+    ]
 )
 _FLOOR = 0.01
 _DISAGREEMENT = math.exp(-4.5)
 
 
-def weigh_context(
-    text: Text, start: int, end: int, lexicon: Lexicon, predicted: Sequence[float] | None
-) -> Evidence:
+def weigh_context(text: Text, start: int, end: int, lexicon: Lexicon, predicted: Sequence[float] | None) -> Evidence:
     """`predicted` is a network's probability of each case; without it, rules guess from the neighbours."""
     cases = _guess_cases(text, start, end) if predicted is None else [chance + _FLOOR for chance in predicted]
     if governed := _PREPOSITIONS.get(text.key(start - 1)):
@@ -120,7 +170,14 @@ def _subject_before(text: Text, end: int, gender: str) -> bool:
             return False
         foreign = word.capitalised and (not word.may_be("known") or word.may_be("Abbr"))
         nominal = word.may_be(cell) and (word.chance("NOUN") + word.chance("NPRO") > 0.3 or word.lemma == "который")
-        if nominal or foreign or word.key in ("я", "ты", "и") or word.chance("VERB") > 0.5 or word.key in _PREPOSITIONS and i == end - 1:
+        if (
+            nominal
+            or foreign
+            or word.key in ("я", "ты", "и")
+            or word.chance("VERB") > 0.5
+            or word.key in _PREPOSITIONS
+            and i == end - 1
+        ):
             return True
     return end >= 12
 

@@ -19,7 +19,15 @@ def _fullest(parts: Iterable[str | None]) -> str | None:
         key = fold(part)
         formal = key in formal_names(key) or not formal_names(key)
         words = len(key.replace("-", " ").split())
-        return not is_initial(part), not is_latin(part), formal, words, key.endswith(("вич", "вна")), "ё" in part.lower(), counts[part]
+        return (
+            not is_initial(part),
+            not is_latin(part),
+            formal,
+            words,
+            key.endswith(("вич", "вна")),
+            "ё" in part.lower(),
+            counts[part],
+        )
 
     # A shape that a long text has once among hundreds is more likely a slip than the full name.
     common = [part for part in counts if counts[part] > 1 or counts.total() < 20 or len(part.split()) == 1]

@@ -18,7 +18,9 @@ class KnownPerson:
 
 
 def _index_keys(form: Form) -> set[str]:
-    parts = [(text, part) for text, part in ((form.last, "last"), (form.first, "first")) if text and not is_initial(text)]
+    parts = [
+        (text, part) for text, part in ((form.last, "last"), (form.first, "first")) if text and not is_initial(text)
+    ]
     return {key for text, part in parts for word in keys(text, part) for key in word} | {form.nickname} - {""}
 
 
@@ -50,7 +52,9 @@ class KnownPeople:
         """The id of each cluster that is one known person and no other. Several can have one id."""
         ids: list[str | int | None] = []
         for forms in clusters:
-            listed = {person.id: person for form in forms for key in _index_keys(form) for person in self._index.get(key, ())}
+            listed = {
+                person.id: person for form in forms for key in _index_keys(form) for person in self._index.get(key, ())
+            }
             matches = [person.id for person in listed.values() if _is_known_as(forms, person)]
             ids.append(matches[0] if len(matches) == 1 else None)
         claims: dict[str | int, list[Form]] = defaultdict(list)
@@ -66,7 +70,11 @@ def _is_known_as(forms: set[Form], person: KnownPerson) -> bool:
     """A name has two parts in common with a listed one, or all that it has; a bare surname is too little."""
     for listed in person.forms:
         # An alias that shortens a listed name («Путин») still answers for that name's other parts.
-        fuller = [own for own in person.forms if within(listed, own) and shares_a_name(listed, own) and not contradicts(listed, own)]
+        fuller = [
+            own
+            for own in person.forms
+            if within(listed, own) and shares_a_name(listed, own) and not contradicts(listed, own)
+        ]
         if any(contradicts(form, own) for form in forms for own in fuller):
             continue
         for form in forms:

@@ -1,6 +1,5 @@
-"""Joint normalisation: each mention's reading is chosen with the help of all the others in its text."""
+"""From ranges of words to parsed names: each mention's reading, then its titles."""
 
-import math
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
@@ -13,38 +12,34 @@ from ..russian.spelling import fold
 from ..russian.text import Text
 from .context import Evidence, weigh_context
 from .descriptors import address_before, agrees, descriptor_after, descriptor_before, short_address
-from .readings import Reading, readings
+from .joint import case_weights, options_of, share_case, weigh_together
+from .readings import Reading
 from .record import CASE_NAMES, Mention, PersonName
 from .roles import respell
 
-ROUNDS = 2
-REPETITION = 25.0
-"""How much likelier a name is once the text has it, than one that the dictionary merely lists."""
-FROM_EACH_FORM, FROM_SAME_FORM = 3.0, 0.8
-"""The most support that counts. Twenty times «Ламберту» prove less than one «Ламберт» and one «Ламбертом»."""
 SURE_OF_GENDER = 0.88
 _NICKNAME_CUES = frozenset({"прозвище", "кличка", "ник", "псевдоним", "никнейм", "позывной", "прозвать"})
-
-Key = tuple[str, str, str]
 
 
 def normalise(
     text: Text, ranges: Sequence[tuple[int, int]], lexicon: Lexicon, cases: np.ndarray | None = None
 ) -> list[Mention]:
     """Parse the names at these ranges of words. `cases` has a network's probabilities for each word."""
-    ranges = [(start, end) for start, end in ranges if readings(text.join(start, end))]
-    options = [readings(text.join(start, end)) for start, end in ranges]
+    readable = {extent: own for extent in ranges if (own := options_of(text.join(*extent))).readings}
+    ranges, options = list(readable), list(readable.values())
     evidence = [weigh_context(text, start, end, lexicon, _cases(text, start, end, cases)) for start, end in ranges]
-    conjuncts = [i for i in range(1, len(ranges)) if ranges[i][0] - ranges[i - 1][1] == 1 and text.key(ranges[i - 1][1]) == "и"]
+    conjuncts = [
+        i for i in range(1, len(ranges)) if ranges[i][0] - ranges[i - 1][1] == 1 and text.key(ranges[i - 1][1]) == "и"
+    ]
     for i in conjuncts:
-        _share_case(options[i - 1 : i + 1], evidence[i - 1 : i + 1])
+        share_case(options[i - 1 : i + 1], evidence[i - 1 : i + 1])
     mentions: list[Mention] = []
     for i, chances in enumerate(weigh_together(options, evidence, conjuncts)):
-        name = choose(options[i], chances, evidence[i])
+        name = choose(options[i].readings, chances, evidence[i])
         ceiling = ranges[i + 1][0] if i + 1 < len(ranges) else len(text)
         mention = _with_titles(text, Mention(*ranges[i], name), mentions[-1].end if i else 0, ceiling, lexicon)
         mentions.append(mention)
-        if options[i][chances.index(max(chances))].plural and not name.family:
+        if options[i].readings[chances.index(max(chances))].plural and not name.family:
             _share_surname(text, mentions)
     return mentions
 
@@ -57,75 +52,6 @@ def _cases(text: Text, start: int, end: int, cases: np.ndarray | None) -> list[f
     return [sum(column) / len(rows) for column in zip(*rows, strict=True)]
 
 
-def _share_case(options: Sequence[Sequence[Reading]], evidence: Sequence[Evidence]) -> None:
-    """«Принял Александра Жукова и Александру Жукову»: conjuncts are in one case."""
-    beliefs = []
-    for own, context in zip(options, evidence, strict=True):
-        rows = [[math.exp(reading.score) * weight for weight in _case_weights(reading, context)] for reading in own]
-        beliefs.append(_shares([sum(column) for column in zip(*rows, strict=True)]))
-    for context, other in zip(evidence, reversed(beliefs), strict=True):
-        for gender, weights in context.items():
-            context[gender] = [weight * (chance + 0.02) for weight, chance in zip(weights, other, strict=True)]
-
-
-def weigh_together(
-    options: Sequence[Sequence[Reading]], evidence: Sequence[Evidence], conjuncts: Sequence[int] = ()
-) -> list[list[float]]:
-    """The probability of each reading of each mention. A name that other mentions have is likelier.
-
-    A mention in `conjuncts` is joined to the one before it by «и», so the two are different people.
-    """
-    partners = {i: i - 1 for i in conjuncts} | {i - 1: i for i in conjuncts}
-    alone = [
-        [math.exp(reading.score - own[0].score) * sum(_case_weights(reading, context)) for reading in own]
-        for own, context in zip(options, evidence, strict=True)
-    ]
-    chances = [_shares(weights) for weights in alone]
-    for _ in range(ROUNDS if len(options) > 1 else 0):
-        support = [_support(own, shares) for own, shares in zip(options, chances, strict=True)]
-        by_form: dict[tuple[Key, str], float] = defaultdict(float)
-        for own_support in support:
-            for key, share in own_support.items():
-                by_form[key] += share
-        totals: dict[Key, float] = defaultdict(float)
-        for (key, _), share in by_form.items():
-            totals[key] += min(share, FROM_EACH_FORM)
-        for i, own in enumerate(options):
-            partner = {key: share for (key, _), share in support[partners[i]].items()} if i in partners else {}
-            weights = list(alone[i])
-            for j, reading in enumerate(own):
-                repetition = REPETITION ** (1 / max(len(reading.parts), 1))
-                for (key, form), part in zip(_keys(reading), reading.parts, strict=True):
-                    alike = by_form[key, form]
-                    others = totals[key] - min(alike, FROM_EACH_FORM) + min(alike - support[i][key, form], FROM_SAME_FORM)
-                    if (others := others - partner.get(key, 0)) > 0.02 and not part.lemma.endswith("."):
-                        weights[j] *= 1 + repetition * others * others / (others + 0.3) * math.exp(-part.prior)
-            chances[i] = _shares(weights)
-    return chances
-
-
-def _keys(reading: Reading) -> list[tuple[Key, str]]:
-    """Each word's reading, with the word as written."""
-    return [((part.role, part.lemma, reading.gender), piece.text) for part, piece in zip(reading.parts, reading.cut.pieces, strict=True)]
-
-
-def _case_weights(reading: Reading, evidence: Evidence) -> list[float]:
-    return [weight * (reading.cases >> i & 1) for i, weight in enumerate(evidence[reading.gender])]
-
-
-def _shares(weights: list[float]) -> list[float]:
-    total = sum(weights)
-    return [weight / total for weight in weights]
-
-
-def _support(options: Sequence[Reading], chances: list[float]) -> dict[tuple[Key, str], float]:
-    support: dict[tuple[Key, str], float] = defaultdict(float)
-    for reading, chance in zip(options, chances, strict=True):
-        for key in _keys(reading):
-            support[key] += chance
-    return support
-
-
 def choose(options: Sequence[Reading], chances: list[float], evidence: Evidence) -> PersonName:
     """The likeliest name. Its gender is left open if the other gender gives the same words often enough."""
     by_words: dict[tuple, dict[str, float]] = defaultdict(lambda: dict.fromkeys(GENDERS, 0.0))
@@ -135,7 +61,7 @@ def choose(options: Sequence[Reading], chances: list[float], evidence: Evidence)
     best = max(range(len(options)), key=lambda i: (sum(by_words[keys[i]].values()), chances[i]))
     reading, genders = options[best], by_words[keys[best]]
     sure = genders[reading.gender] >= SURE_OF_GENDER * sum(genders.values()) and not reading.family
-    weights = _case_weights(reading, evidence)
+    weights = case_weights(reading, evidence)
     suffix = reading.cut.suffix
     return PersonName(
         first=reading.role_text(FIRST),

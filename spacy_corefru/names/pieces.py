@@ -6,8 +6,49 @@ from dataclasses import dataclass, replace
 from ..russian.spelling import fold
 
 PARTICLES = frozenset(
-    """де дю ди да дель делла дос ду ла ле лос фон ван дер ден тер цу аль эль ал ибн бен бин бинт абу сент
-    de di da du del della van von der den la le al bin ibn""".split()
+    [
+        "де",
+        "дю",
+        "ди",
+        "да",
+        "дель",
+        "делла",
+        "дос",
+        "ду",
+        "ла",
+        "ле",
+        "лос",
+        "фон",
+        "ван",
+        "дер",
+        "ден",
+        "тер",
+        "цу",
+        "аль",
+        "эль",
+        "ал",
+        "ибн",
+        "бен",
+        "бин",
+        "бинт",
+        "абу",
+        "сент",
+        "de",
+        "di",
+        "da",
+        "du",
+        "del",
+        "della",
+        "van",
+        "von",
+        "der",
+        "den",
+        "la",
+        "le",
+        "al",
+        "bin",
+        "ibn",
+    ]
 )
 # «Мамед оглы» is "son of Mamed", and «Тофик кызы» "daughter of Tofik".
 TURKIC = {"оглы": "masc", "оглу": "masc", "улы": "masc", "уулу": "masc", "угли": "masc"} | dict.fromkeys(
@@ -20,7 +61,9 @@ _ORDINALS = ("перв", "втор", "трет", "четверт", "пят", "ш
 _NUMERALS = ("I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX", "X")
 _ORDINAL = re.compile(f"({'|'.join(_ORDINALS)})(?:ый|ий|ой|ь?(?:ого|его|ому|ему|ым|им|ом|ем|ая|я|ей|ую|ю))")
 _LETTERS = r"[^\W\d_]+"
-_PIECE = re.compile(rf'[«"“„(]\s?(?P<quoted>[^«"“„»”()]+?)\s?[»"”“)]|(?P<word>{_LETTERS}(?:[-\']{_LETTERS})*)(?P<dot>\.)?')
+_PIECE = re.compile(
+    rf'[«"“„(]\s?(?P<quoted>[^«"“„»”()]+?)\s?[»"”“)]|(?P<word>{_LETTERS}(?:[-\']{_LETTERS})*)(?P<dot>\.)?'
+)
 
 
 @dataclass(frozen=True)
@@ -65,7 +108,9 @@ def _plain_cut(mention: str) -> Cut:
     cut = Cut(())
     for match in _PIECE.finditer(mention):
         if match["quoted"]:
-            cut = replace(cut, nickname=match["quoted"], nickname_at=len(pieces), nickname_marks=match[0][0] + match[0][-1])
+            cut = replace(
+                cut, nickname=match["quoted"], nickname_at=len(pieces), nickname_marks=match[0][0] + match[0][-1]
+            )
             continue
         # «Татьяна же Павловна», «Анна-то Андреевна»
         if match["word"] in CLITICS and pieces and not mention.islower():

@@ -107,7 +107,9 @@ def _grammar_readings(cut: Cut) -> list[Reading]:
     found = []
     for (order, order_score), gender in product(_orders(tuple(piece.initial for piece in cut.pieces)), GENDERS):
         # Only a first name takes a regnal number.
-        score = cut.score + order_score + 4.0 * (bool(cut.suffix) and cut.suffix_text[1] not in "мс" and "L" not in order)
+        score = (
+            cut.score + order_score + 4.0 * (bool(cut.suffix) and cut.suffix_text[1] not in "мс" and "L" not in order)
+        )
         beam: list[tuple[float, int, tuple[Part, ...]]] = [(score, ALL_CASES, ())]
         for i, (piece, letter) in enumerate(zip(cut.pieces, order, strict=True)):
             role = _ROLE[letter.upper()]

@@ -74,7 +74,11 @@ class WordReading(NamedTuple):
 def word_readings(form: str) -> dict[tuple[str, str], list[WordReading]]:
     """The readings of a folded word, by role and gender."""
     if is_latin(form):
-        scores = {(role, g): -3.5 if role == LAST else -4.0 * (g not in common_genders(form)) for role in (FIRST, LAST) for g in GENDERS}
+        scores = {
+            (role, g): -3.5 if role == LAST else -4.0 * (g not in common_genders(form))
+            for role in (FIRST, LAST)
+            for g in GENDERS
+        }
         return {key: [WordReading(form, ALL_CASES, score, score)] for key, score in scores.items()}
     if "-" in form:
         return _compound_readings(form)
@@ -101,12 +105,21 @@ def _compound_readings(form: str) -> dict[tuple[str, str], list[WordReading]]:
     head, _, tail = form.rpartition("-")
     readings: dict[tuple[str, str], list[WordReading]] = {}
     before = word_readings(head) if "-" not in head else {}
-    for key, endings in word_readings(tail).items():
+    tails = dict(word_readings(tail))
+    # A double first name has the gender of its first half: «Хосе-Мария», «Жан-Мари».
+    if MASC in common_genders(head):
+        tails[FIRST, MASC] = tails.get((FIRST, MASC), []) + tails.pop((FIRST, FEM), [])
+    for key, endings in tails.items():
         options = [reading for reading in before.get(key, ()) if reading.lemma != head and reading.score > -5]
         own = max((reading.score for reading in before.get(key, ()) if reading.lemma == head), default=-9)
         options.append(WordReading(head, ALL_CASES, max(own, -4.0) - 0.5, max(own, -4.0)))
         readings[key] = [
-            WordReading(f"{one.lemma}-{other.lemma}", one.cases & other.cases, other.score + one.score / 2, other.prior + one.prior / 2)
+            WordReading(
+                f"{one.lemma}-{other.lemma}",
+                one.cases & other.cases,
+                other.score + one.score / 2,
+                other.prior + one.prior / 2,
+            )
             for one, other in product(options, endings)
             if one.cases & other.cases
         ]
@@ -148,6 +161,8 @@ def _prior(lemma: str, role: str, gender: str) -> float:
         return -1.5 - 2.0 * rare_ending
     if russian[other] and (re.search("[ое]ва?$", lemma) or _SLAVIC_ADJECTIVE.search(lemma)):
         return -10.0
+    if gender == MASC and re.search("..(?:[ое]в|ин)ой$", lemma):
+        return -8.0  # «Ивановой» is a woman's, and few are like «Лановой».
     if russian[gender]:
         word = analyse(lemma)
         return -2.5 if POSSESSIVE[gender].search(lemma) or (word.may_be("known") and word.may_be("ADJF")) else -5.5

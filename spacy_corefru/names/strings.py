@@ -2,7 +2,6 @@
 
 import math
 import re
-from collections.abc import Sequence
 from dataclasses import replace
 
 from ..russian.declension import FEM, FIRST, GENDERS, LAST, MASC, paradigms
@@ -12,8 +11,9 @@ from ..russian.spelling import clean, fold
 from .comparison import Form, contradicts, shares_a_name
 from .context import Evidence
 from .descriptors import short_address
-from .normalise import choose, weigh_together
-from .readings import Reading, readings
+from .joint import Options, options_of, weigh_together
+from .normalise import choose
+from .readings import Reading
 from .record import CASE_NAMES, PersonName
 from .roles import declines_in_compound
 
@@ -30,7 +30,7 @@ def _case_index(case: str) -> int:
     return _CASES[case.lower()]
 
 
-def _prepare(name: str, gender: str | None, case: str | None) -> tuple[Sequence[Reading], Evidence, str | None]:
+def _prepare(name: str, gender: str | None, case: str | None) -> tuple[Options, Evidence, str | None]:
     if not isinstance(name, str):
         raise TypeError(f"A name is a string, not {type(name).__name__}.")
     if len(name) > LONGEST_STRING:
@@ -43,7 +43,7 @@ def _prepare(name: str, gender: str | None, case: str | None) -> tuple[Sequence[
         lemma = short_address(word.key) or word.lemma
         if lexicon.is_address(lemma) and not (word.capitalised and (word.may_be("Name") or len(word.key) <= 3)):
             address, words, gender = lemma, words[1:], gender or lexicon.address_gender(lemma)
-    if not (options := readings(" ".join(words))):
+    if not (options := options_of(" ".join(words))).readings:
         raise ValueError(f"{name!r} has no name in it.")
     weights = _ALONE if case is None else [1.0 if i == _case_index(case) else 1e-9 for i in range(len(CASES))]
     odds = {MASC: 1.0, FEM: 0.7} if gender is None else {own: math.exp(-30 * (own != gender)) for own in GENDERS}
@@ -53,17 +53,18 @@ def _prepare(name: str, gender: str | None, case: str | None) -> tuple[Sequence[
 def parse_name(name: str, *, gender: str | None = None, case: str | None = None) -> PersonName:
     """Parse a name in any case and order: «Ивановой Анне Петровне». Give `gender` or `case` if known."""
     options, evidence, address = _prepare(name, gender, case)
-    return replace(choose(options, weigh_together([options], [evidence])[0], evidence), address=address)
+    return replace(choose(options.readings, weigh_together([options], [evidence])[0], evidence), address=address)
 
 
 def inflect_name(name: str | PersonName, case: str, *, gender: str | None = None) -> str:
     """Put a name into a case, keeping its order. A name of unknown gender declines as a man's."""
     target, known_case = _case_index(case), None
     if isinstance(name, PersonName):
-        name, gender, known_case = name.normal, gender or name.gender, "nom"
+        gender, known_case = gender or name.gender, "nom"
+        name = name.normal
     options, evidence, _ = _prepare(name, gender, known_case)
     chances = weigh_together([options], [evidence])[0]
-    return inflect_reading(options[chances.index(max(chances))], target)
+    return inflect_reading(options.readings[chances.index(max(chances))], target)
 
 
 def inflect_reading(reading: Reading, case: int) -> str:
@@ -103,9 +104,9 @@ def _inflect_word(word: str, role: str, gender: str, case: int) -> str:
 
 def _family(plural: str, case: int) -> str:
     if re.search("(?:[оеё]в|[иы]н)ы$", plural):
-        return plural[:-1] + "ы ых ым ых ыми ых".split()[case]
+        return plural[:-1] + ["ы", "ых", "ым", "ых", "ыми", "ых"][case]
     if plural.endswith("ие"):
-        return plural[:-1] + "е х м х ми х".split()[case]
+        return plural[:-1] + ["е", "х", "м", "х", "ми", "х"][case]
     genitive = "ей" if plural[-2] in "жшщч" else "ов"
     return plural[:-1] + (plural[-1], genitive, "ам", genitive, "ами", "ах")[case]
 
@@ -118,8 +119,8 @@ def same_person(one: str | PersonName, other: str | PersonName) -> bool:
     # «Иванов» and «Иванова» are two people, so a name that can be a nominative is read on its own.
     together = weigh_together(options, evidence)
     for own, chances, context in zip(options, together, evidence, strict=True):
-        alone = choose(own, weigh_together([own], [context])[0], context)
-        clear = alone.case == "nom" and max(part.prior for part in own[0].parts) > -3
-        given.append(alone if clear else choose(own, chances, context))
+        alone = choose(own.readings, weigh_together([own], [context])[0], context)
+        clear = alone.case == "nom" and max(part.prior for part in own.readings[0].parts) > -3
+        given.append(alone if clear else choose(own.readings, chances, context))
     first, second = map(Form.of, given)
     return not any(name.family for name in given) and shares_a_name(first, second) and not contradicts(first, second)

@@ -7,6 +7,7 @@ import numpy as np
 from spacy.tokens import Doc
 
 from ..components import annotations
+from ..components.stored import entities
 from ..components.words import Words
 
 
@@ -33,12 +34,12 @@ def to_conllu(doc: Doc, document: object, number: int) -> str:
 def _entity_marks(doc: Doc, words: Words, prefix: str) -> tuple[dict[int, list[str]], np.ndarray]:
     """The MISC attributes of each word, and the sentence starts, less those inside a mention."""
     stored = annotations.read(doc)
-    clusters, includes = annotations.entities(stored)
+    clusters, includes = entities(stored)
     sentence_start = words.sentence_start.copy()
     brackets: dict[int, list[tuple[int, int, str]]] = defaultdict(list)
     split: dict[int, list[str]] = defaultdict(list)
     for entity, extents in enumerate(clusters, 1):
-        kind = "person" if any(extent in stored.owners for extent in extents) else "other"
+        kind = "person" if any(stored.owner_between(*extent, False) is not None for extent in extents) else "other"
         for start, end in (words.between(*extent) for extent in extents):
             sentence_start[start + 1 : end] = False
             if end - start == 1:

@@ -10,7 +10,9 @@ from ..components.annotations import PERSONS
 
 def colour(number: int, lightness: float = 0.82) -> str:
     """Hues a golden angle apart, so that neighbours differ however many there are."""
-    return "#" + "".join(f"{round(255 * part):02x}" for part in colorsys.hls_to_rgb((0.58 + number * 0.382) % 1, lightness, 0.75))
+    return "#" + "".join(
+        f"{round(255 * part):02x}" for part in colorsys.hls_to_rgb((0.58 + number * 0.382) % 1, lightness, 0.75)
+    )
 
 
 def show(doc: Doc, *, jupyter: bool | None = None, page: bool = False) -> str | None:

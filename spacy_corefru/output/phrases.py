@@ -1,7 +1,7 @@
 """The words that replace a pronoun: a person's name, or a noun with its adjectives, in the pronoun's case."""
 
-from ..components.annotations import Stored
 from ..components.person import Extent
+from ..components.stored import Stored
 from ..components.words import Words
 from ..names.record import CASE_NAMES, PersonName
 from ..names.strings import LONGEST_STRING, inflect_name
@@ -14,9 +14,10 @@ MOST_ADJECTIVES = 3
 
 def phrase(words: Words, stored: Stored, head: Extent, case: str, agrees: int, locative: bool) -> str | None:
     """`agrees` has the classes that the pronoun allows. There is no phrase where it cannot be made right."""
-    if name := stored.name_at(head[0]):
-        fields = stored.names[name][0]
-        known = stored.persons[stored.owners[name]] if name in stored.owners else fields
+    name, owner = stored.name_at(head[0]), stored.owner_of_head(head[0])
+    if name or owner is not None:
+        fields = stored.names[name][0] if name else {}
+        known = fields if owner is None else stored.persons[owner]
         text = known.get("name") or fields["normal"]
         gender = known.get("gender") or ("fem" if agrees == FEMININE else "masc" if agrees & MASCULINE else None)
         if (agrees == PLURAL and not fields.get("family")) or len(text) > LONGEST_STRING:
@@ -43,7 +44,9 @@ def _compound(words: Words, i: int) -> tuple[int, int]:
     def joined(left: int, right: int) -> int:
         if left < 0 or right >= len(words):
             return 0
-        return int(words.words[left].may_be("latin") and words.words[right].may_be("latin") and not words.new_line[right])
+        return int(
+            words.words[left].may_be("latin") and words.words[right].may_be("latin") and not words.new_line[right]
+        )
 
     def hyphen(at: int) -> int:
         return 2 * int(0 < at < len(words) - 1 and words.key(at) == "-" and words.glued[at] and words.glued[at + 1])

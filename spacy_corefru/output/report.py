@@ -2,6 +2,7 @@
 
 import re
 from base64 import b64encode
+from collections import Counter
 from hashlib import sha256
 from html import escape
 from pathlib import Path
@@ -9,13 +10,15 @@ from pathlib import Path
 from spacy.tokens import Doc
 
 from ..components import annotations
-from ..components.annotations import Stored
 from ..components.person import Extent
+from ..components.stored import Stored
 from .notebook import colour
 
 PARAGRAPHS_PER_SECTION = 25
 """The browser lays out only the sections in view, which is what lets a novel open at once."""
 MOST_DESCRIPTORS = 4
+THING_COLOUR = "#ececec"
+_WORD = re.compile(r"[\w\u0301\u00ad]+")
 _HELP = "Click a person, a name or a pronoun. The arrow keys step through mentions; Esc clears."
 
 
@@ -42,12 +45,42 @@ def page_end() -> str:
     )
 
 
+class _Figures:
+    """The numbered entries of the cast list: the persons, then the other things that `noun_coref` follows."""
+
+    def __init__(self, text: str, stored: Stored) -> None:
+        self.stored = stored
+        self.things = [i for i, chain in enumerate(stored.chains) if i not in stored.chain_owners and len(chain) > 1]
+        self._numbers = {chain: len(stored.persons) + i for i, chain in enumerate(self.things)}
+        self.marks: dict[Extent, int | None] = {}
+        """What is marked in the text, with its figure. Phrases nest, so each is marked at its head."""
+        for chain, mentions in enumerate(stored.sources[2].get("chains", ())):
+            for head in (min(heads) for *_, heads in mentions if not any(map(stored.name_at, heads))):
+                word = _WORD.match(text, head)
+                if word and (chain in self._numbers or chain in stored.chain_owners):
+                    self.marks[word.span()] = self.of_head(head)
+        marked = {start for start, _ in self.marks}
+        for link in stored.links.values():
+            figures = {self.of_head(start) for start, _ in link.heads}
+            self.marks[link.pronoun] = figures.pop() if len(figures) == 1 else None
+            for head in (head for head in link.heads if head[0] not in marked):
+                self.marks[stored.name_at(head[0]) or head] = self.of_head(head[0])
+        self.marks |= {extent: stored.owners[extent] for extent in stored.names if extent in stored.owners}
+
+    def of_head(self, character: int) -> int | None:
+        owner = self.stored.owner_of_head(character)
+        return self._numbers.get(self.stored.chain_of_head.get(character, -1)) if owner is None else owner
+
+
 def to_article(doc: Doc, document: object) -> str:
-    stored = annotations.read(doc)
-    paragraphs = [f"<p>{paragraph}</p>" for paragraph in _paragraphs(doc.text, stored) if paragraph.strip()]
+    source = doc.text
+    figures = _Figures(source, annotations.read(doc))
+    paragraphs = [f"<p>{paragraph}</p>" for paragraph in _paragraphs(source, figures) if paragraph.strip()]
     sections = (paragraphs[i : i + PARAGRAPHS_PER_SECTION] for i in range(0, len(paragraphs), PARAGRAPHS_PER_SECTION))
     text = "".join(f"<section>{''.join(section)}</section>\n" for section in sections)
-    return f'<article><h1>{escape(str(document))}</h1><div class="text" lang="ru">{text}</div><aside>{_cast(stored)}</aside></article>\n'
+    cast = _cast(figures.stored) + _things(source, figures)
+    title = escape(str(document))
+    return f'<article><h1>{title}</h1><div class="text" lang="ru">{text}</div><aside>{cast}</aside></article>\n'
 
 
 def _count(number: int, noun: str) -> str:
@@ -59,35 +92,55 @@ def _cast(stored: Stored) -> str:
     for i in sorted(range(len(stored.persons)), key=lambda i: -len(stored.mentions[i]) - len(stored.pronouns[i])):
         person = stored.persons[i]
         titles = escape(", ".join([*person["addresses"], *person["descriptors"]][:MOST_DESCRIPTORS]))
-        counts = f"{_count(len(stored.mentions[i]), 'name')}, {_count(len(stored.pronouns[i]), 'pronoun')}"
+        lists = {"name": stored.mentions[i], "pronoun": stored.pronouns[i], "description": stored.descriptions[i]}
+        counts = ", ".join(_count(len(own), noun) for noun, own in lists.items() if own)
         buttons.append(
-            f'<button data-p="{i + 1}" style="--c:{colour(i)}" aria-pressed="false">{i + 1}. '
-            f'<b lang="ru">{escape(person["name"])}</b><small lang="ru">{titles}</small><small>{counts}</small></button>'
+            _button(i, colour(i), person["name"], f'<small lang="ru">{titles}</small><small>{counts}</small>')
         )
     return "".join(buttons) or "No persons."
 
 
-def _paragraphs(text: str, stored: Stored) -> list[str]:
+def _things(text: str, figures: _Figures) -> str:
+    counts, buttons = Counter(figures.marks.values()), []
+    for number, chain in enumerate(figures.things, len(figures.stored.persons)):
+        name = text[slice(*figures.stored.chains[chain][0])]
+        buttons.append(
+            (
+                -counts[number],
+                number,
+                _button(number, THING_COLOUR, name, f"<small>{_count(counts[number], 'mention')}</small>"),
+            )
+        )
+    listed = "".join(button for *_, button in sorted(buttons))
+    return f"<details><summary>Other chains ({len(buttons)})</summary>{listed}</details>" if buttons else ""
+
+
+def _button(number: int, background: str, name: str, details: str) -> str:
+    attributes = f'data-p="{number + 1}" style="--c:{background}" aria-pressed="false"'
+    return f'<button {attributes}>{number + 1}. <b lang="ru">{escape(name)}</b>{details}</button>'
+
+
+def _paragraphs(text: str, figures: _Figures) -> list[str]:
     """The marked-up lines. A line break inside a mention does not end one."""
-    heads = {stored.name_at(head[0]) or head for link in stored.links.values() for head in link.heads}
     paragraphs: list[list[str]] = [[]]
     done = 0
-    for extent in [*sorted({*stored.owners, *heads, *(link.pronoun for link in stored.links.values())}), None]:
+    for extent in [*sorted(figures.marks), None]:
         if extent and extent[0] < done:
             continue
         first, *others = re.split(r"\r\n?|\n", escape(text[done : extent[0] if extent else None]))
         paragraphs[-1].append(first)
         paragraphs += [[line] for line in others]
         if extent:
-            paragraphs[-1].append(_mark(text, stored, extent))
+            paragraphs[-1].append(_mark(text, figures.stored, extent, figures.marks[extent]))
             done = extent[1]
     return ["".join(pieces) for pieces in paragraphs]
 
 
-def _mark(text: str, stored: Stored, extent: Extent) -> str:
+def _mark(text: str, stored: Stored, extent: Extent, figure: int | None) -> str:
     attributes = {"class": "m name" if extent in stored.names else "m", "data-s": str(extent[0])}
-    if (owner := stored.owners.get(extent)) is not None:
-        attributes |= {"data-p": str(owner + 1), "style": f"--c:{colour(owner)}"}
+    if figure is not None:
+        background = colour(figure) if figure < len(stored.persons) else THING_COLOUR
+        attributes |= {"data-p": str(figure + 1), "style": f"--c:{background}"}
     if link := stored.links.get(extent[0]):
         heads = [stored.name_at(head[0]) or head for head in link.heads]
         meaning = " + ".join(" ".join(text[start:end].split()) for start, end in heads)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from spacy.tokens import Doc
 
 from ..components import annotations
-from ..components.annotations import Stored, StoredLink
+from ..components.stored import Stored, StoredLink
 from ..components.words import Words
 from ..russian.inflection import fit_preposition
 from ..russian.morphology import CASES, CLASSES
@@ -59,7 +59,11 @@ def resolve(doc: Doc, *, threshold: float = THRESHOLD) -> Resolved:
 def _change(source: str, words: Words, stored: Stored, link: StoredLink) -> Change | None:
     i = words.between(*link.pronoun)[0]
     pronoun, possessive = words.words[i], link.case == POSSESSIVE
-    if pronoun.key not in PRONOUNS or words.key(i + 1) in _BOUND_AFTER or (words.key(i - 1) in _BOUND_BEFORE and not possessive):
+    if (
+        pronoun.key not in PRONOUNS
+        or words.key(i + 1) in _BOUND_AFTER
+        or (words.key(i - 1) in _BOUND_BEFORE and not possessive)
+    ):
         return None
     # «Им» is an instrumental singular or a dative plural.
     agrees = PRONOUNS[pronoun.key].agrees
@@ -67,7 +71,9 @@ def _change(source: str, words: Words, stored: Stored, link: StoredLink) -> Chan
         agrees &= PLURAL if link.case == "dat" else SINGULAR
     case = "gen" if possessive else link.case or "nom"
     locative = case == "loc" and words.key(i - 1) in ("в", "на")
-    members = [phrase(words, stored, head, case, agrees if len(link.heads) == 1 else ANY, locative) for head in link.heads]
+    members = [
+        phrase(words, stored, head, case, agrees if len(link.heads) == 1 else ANY, locative) for head in link.heads
+    ]
     if None in members or (len(members) > 1 and not agrees & PLURAL):
         return None
     *others, last = dict.fromkeys(member or "" for member in members)
@@ -75,8 +81,6 @@ def _change(source: str, words: Words, stored: Stored, link: StoredLink) -> Chan
     shouted = pronoun.may_be("upper") and i + 1 < len(words) and not words.words[i + 1].may_be("lower")
     text = text.upper() if shouted else text
     start, end = link.pronoun
-    # The token «им.» holds the sentence's dot.
-    text += "." * (pronoun.key.endswith(".") and not text.endswith("."))
     if possessive:
         noun = _possessed(words, i)
         if noun is None:
@@ -101,7 +105,9 @@ def _possessed(words: Words, i: int) -> int | None:
         if "-" in (word.key, after.key) and words.glued[noun + (word.key != "-")]:
             continue
         cells = [f"{case} {group}" for case in CASES for group in CLASSES]
-        modifies = after.chance("NOUN") + after.chance("ADJF") > 0.3 and any(word.may_be(c) and after.may_be(c) for c in cells)
+        modifies = after.chance("NOUN") + after.chance("ADJF") > 0.3 and any(
+            word.may_be(c) and after.may_be(c) for c in cells
+        )
         if word.chance("ADJF") + word.chance("PRTF") + word.chance("NUMR") > 0.1 and modifies and after is not word:
             continue
         if word.chance("NOUN") < 0.2:

@@ -10,7 +10,16 @@ from spacy.tokens import Doc
 from .json_lines import to_record
 
 _NAME_COLUMNS = ("name", "first", "patronymic", "last", "nickname", "suffix", "gender")
-PERSON_COLUMNS = ("document", "person", *_NAME_COLUMNS, "addresses", "descriptors", "mentions", "pronouns")
+PERSON_COLUMNS = (
+    "document",
+    "person",
+    *_NAME_COLUMNS,
+    "addresses",
+    "descriptors",
+    "mentions",
+    "pronouns",
+    "descriptions",
+)
 MENTION_COLUMNS = ("document", "person", "name", "kind", "start", "end", "text", "normal", "score")
 
 
@@ -29,7 +38,7 @@ def _as_text(cell: Any) -> Any:
 def person_rows(doc: Doc, document: Any) -> Iterator[Sequence[Any]]:
     for person in to_record(doc)["persons"]:
         lists = ("; ".join(person[key]) for key in ("addresses", "descriptors"))
-        counts = (len(person[key]) for key in ("mentions", "pronouns"))
+        counts = (len(person[key]) for key in ("mentions", "pronouns", "descriptions"))
         yield document, person["id"], *(person[key] for key in _NAME_COLUMNS), *lists, *counts
 
 
@@ -37,9 +46,19 @@ def mention_rows(doc: Doc, document: Any) -> list[Sequence[Any]]:
     record = to_record(doc)
     scores = {link["start"]: link["score"] for link in record["pronouns"]}
     rows: list[Sequence[Any]] = [
-        (document, person["id"], person["name"], kind, own["start"], own["end"], own["text"], own.get("normal"), scores.get(own["start"]))
+        (
+            document,
+            person["id"],
+            person["name"],
+            kind,
+            own["start"],
+            own["end"],
+            own["text"],
+            own.get("normal"),
+            scores[own["start"]] if kind == "pronoun" else None,
+        )
         for person in record["persons"]
-        for kind, key in (("name", "mentions"), ("pronoun", "pronouns"))
+        for kind, key in (("name", "mentions"), ("pronoun", "pronouns"), ("description", "descriptions"))
         for own in person[key]
     ]
     return sorted(rows, key=lambda row: row[MENTION_COLUMNS.index("start")])

@@ -6,6 +6,10 @@ from typing import Any
 from .morphology import CLASSES, analyzer, main_case, parses
 
 _STYLES = {"Arch", "Infr", "Slng", "Erro", "Dist", "Abbr", "V-oy", "V-ey", "V-be", "V-bi", "V-en", "V-ie"}
+# The dictionary also has «на дому» and «в цвету», which are idioms.
+_SECOND_LOCATIVE = re.compile(
+    "лес|сад|(аэро)?порт|берег|мост|шкаф|угол|пол|снег|бой|плен|тыл|ряд|год|пруд|борт|пост|крым"
+)
 _PREPOSITIONS = {
     "о": (("о", "об", "обо"), "об", "[аиоуыэaeio]"),
     "с": (("с", "со"), "со", "[сзшж][^аеёиоуыэюяь]|щ|льв"),
@@ -24,7 +28,14 @@ def fit_preposition(preposition: str, following: str) -> str:
 
 def like(model: str, word: str) -> str:
     """A lower-case word with the capitals of another, and with е if that one avoids ё."""
-    shared = next((i for i, (a, b) in enumerate(zip(model.lower(), word.replace("ё", "е"), strict=False)) if a.replace("ё", "е") != b), min(len(model), len(word)))
+    shared = next(
+        (
+            i
+            for i, (a, b) in enumerate(zip(model.lower(), word.replace("ё", "е"), strict=False))
+            if a.replace("ё", "е") != b
+        ),
+        min(len(model), len(word)),
+    )
     return model[:shared] + (word[shared:].upper() if len(model) > 1 and model.isupper() else word[shared:])
 
 
@@ -45,7 +56,11 @@ def _in_class(tag: Any, name: str) -> bool:
 
 def adjective_reading(form: str, noun: str, head: Any) -> Any | None:
     """A word's reading as an adjective that agrees with the noun after it. «Этот» and «свой» do not count."""
-    cases = {main_case(parse[1]) for parse in parses(noun.lower()) if parse[2] == head[2] and parse[1].number == head[1].number}
+    cases = {
+        main_case(parse[1])
+        for parse in parses(noun.lower())
+        if parse[2] == head[2] and parse[1].number == head[1].number
+    }
     readings = parses(form.lower())
     if not readings or readings[0][1].POS not in ("ADJF", "PRTF") or "Apro" in readings[0][1]:
         return None
@@ -63,7 +78,7 @@ def inflect(written: str, parse: Any, case: str, animate: bool, locative: bool =
     if "Fixd" in tag:
         return written
     kept = {"Supr", "actv", "pssv", "past", "pres"}
-    for wanted in ("loc2", case) if locative else (case,):
+    for wanted in ("loc2", case) if locative and _SECOND_LOCATIVE.fullmatch(parse[2]) else (case,):
         for form, other, *_ in analyzer().get_lexeme(parse):
             same = (other.POS, other.number, other.gender) == (tag.POS, tag.number, tag.gender)
             same &= other.grammemes & kept == tag.grammemes & kept and not (other.grammemes - tag.grammemes) & _STYLES

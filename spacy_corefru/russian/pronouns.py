@@ -30,9 +30,8 @@ _FORMS: list[tuple[Kind, int, str]] = [
     (Kind.PERSONAL, FEMININE, "она ее ей ею нее ней нею"),
     (Kind.PERSONAL, NEUTER, "оно"),
     (Kind.PERSONAL, PLURAL, "они их них ими ними"),
-    # The tokenizer keeps the dot of «им.» and «нем.», taking them for «имени» and «немецкий».
-    (Kind.PERSONAL, MASCULINE | NEUTER, "его него ему нему нем нем."),
-    (Kind.PERSONAL, MASCULINE | NEUTER | PLURAL, "им ним им."),
+    (Kind.PERSONAL, MASCULINE | NEUTER, "его него ему нему нем"),
+    (Kind.PERSONAL, MASCULINE | NEUTER | PLURAL, "им ним"),
     (Kind.RELATIVE, MASCULINE, "который"),
     (Kind.RELATIVE, FEMININE, "которая которой которую которою"),
     (Kind.RELATIVE, NEUTER, "которое"),
@@ -53,10 +52,10 @@ POSSESSIVE = "poss"
 _CASES = {
     "nom": "он она оно они",
     "gen": "его ее их него нее них",
-    "dat": "ему нему ей ней им ним им.",
+    "dat": "ему нему ей ней им ним",
     "acc": "его ее их него нее них",
-    "ins": "им ним им. ей ней ею нею ими ними",
-    "loc": "нем нем. ней них",
+    "ins": "им ним ей ней ею нею ими ними",
+    "loc": "нем ней них",
     POSSESSIVE: "его ее их",
 }
 

@@ -1,55 +1,39 @@
 """A text as a row of analysed words, with white space reduced to two flags."""
 
-from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
 
-from .morphology import CODES, TRAITS, Word, analyse, analyzer, code
+from .morphology import CODES, TRAITS, Word, analyse, code
+from .tokens import LINE_BREAKS, Tokens, join_broken_words, split_dotted_pronouns
 
 _SENTENCE_ENDS = (".", "!", "?", "...", "..")
-_LINE_BREAKS = frozenset("\n\r\x0b\x0c\x85\u2028\u2029")
 
 
-def _join_broken_words(
-    strings: Sequence[str], kinds: np.ndarray, ends: np.ndarray
-) -> tuple[Sequence[str], np.ndarray, np.ndarray]:
-    """A word broken at a line's end («Кали-», «нину») becomes one token, followed by two empty ones."""
-    heads = [kind for kind, string in enumerate(strings) if string[-1] in "-\u00ad" and string[-2:-1].isalpha()]
-    if not heads:
-        return strings, kinds, ends
-    strings, kinds, ends, empty = [*strings, ""], kinds.copy(), ends.copy(), len(strings)
-    for i in np.flatnonzero(np.isin(kinds[:-2], heads)).tolist():
-        head, gap, tail = (strings[kind] for kind in kinds[i : i + 3])
-        if head and gap.isspace() and not _LINE_BREAKS.isdisjoint(gap) and tail[:1].isalpha():
-            known = analyzer().word_is_known
-            # «Салтыков-Щедрин» and «Буш-младший» keep their hyphens.
-            compound = tail.istitle() or (len(tail) > 4 and known(tail) and not known(head[:-1].lower() + tail))
-            strings.append((head if compound else head[:-1]) + tail)
-            kinds[i : i + 3], ends[i] = (len(strings) - 1, empty, empty), ends[i + 2]
-    return strings, kinds, ends
+def _may_be_surname(word: Word) -> bool:
+    return word.capitalised and len(word.key) > 2 and (word.may_be("Surn") or not word.may_be("known"))
 
 
 class Text:
     """The words of a tokenized text. Spaces of any kind and number give the same words and flags.
 
-    `strings` are the distinct tokens, `kinds` gives each token's place among them, and `starts` and `ends`
-    its character offsets. All the attributes have one entry per word.
+    All the attributes have one entry per word.
     """
 
-    def __init__(self, strings: Sequence[str], kinds: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> None:
-        strings, kinds, ends = _join_broken_words(strings, kinds, ends)
+    def __init__(self, tokens: Tokens) -> None:
+        strings, kinds, starts, ends, indexes = split_dotted_pronouns(join_broken_words(tokens))
         self._types = [analyse(string) for string in strings]
         blank = np.array([not word.text for word in self._types], dtype=bool)[kinds]
-        newline = np.array([not _LINE_BREAKS.isdisjoint(string) for string in strings], dtype=bool)[kinds]
-        self.tokens = np.flatnonzero(~blank)
+        newline = np.array([not LINE_BREAKS.isdisjoint(string) for string in strings], dtype=bool)[kinds]
+        rows = np.flatnonzero(~blank)
+        self.tokens = indexes[rows]
         """The index of each word's token."""
-        self._kinds, self.starts, self.ends = kinds[self.tokens], starts[self.tokens], ends[self.tokens]
+        self._kinds, self.starts, self.ends = kinds[rows], starts[rows], ends[rows]
         self.words: list[Word] = [self._types[kind] for kind in self._kinds.tolist()]
         self.glued = np.zeros(len(self), dtype=bool)
         """Whether the word touches the one before it."""
         self.glued[1:] = self.starts[1:] == self.ends[:-1]
-        self.new_line = np.diff(np.cumsum(newline)[self.tokens], prepend=-1) > 0
+        self.new_line = np.diff(np.cumsum(newline)[rows], prepend=-1) > 0
         # A line that starts with a small letter or follows a comma only wraps the one before it.
         self.new_line[1:] &= ~(self.has("lower")[1:] | self.is_any(",")[:-1])
 
@@ -81,9 +65,7 @@ class Text:
 
     def join(self, start: int, end: int) -> str:
         """Words `start` to `end`, with single spaces where the text has any white space."""
-        return "".join(
-            " " * (i > start and not self.glued[i]) + self.words[i].text for i in range(start, end)
-        )
+        return "".join(" " * (i > start and not self.glued[i]) + self.words[i].text for i in range(start, end))
 
     @cached_property
     def sentence_start(self) -> np.ndarray:
@@ -101,7 +83,11 @@ class Text:
                 starts[after] = True
         # An abbreviation keeps its dot, so only a common word with a capital shows the break: «2010 г. Он».
         proper = self.has("Name") | self.has("Surn") | self.has("Geox") | self.has("letter") | self.has("upper")
-        starts[1:] |= self.has("dotted")[:-1] & (self.has("title") & self.has("known") & ~proper)[1:]
+        common = self.has("title") & self.has("known") & ~proper
+        for i in np.flatnonzero(self.has("dotted")[:-1] & common[1:]).tolist():
+            # Initials with no surname before them have it after them: «Н. Мороз».
+            surname = any(map(_may_be_surname, self.words[max(i - 2, 0) : i]))
+            starts[i + 1] |= surname or not (self.words[i].capitalised and self.words[i + 1].may_be("NOUN"))
         return starts
 
     @cached_property
@@ -135,9 +121,13 @@ class Text:
             elif key == '"':
                 depth = max(depth - 1, 0)
                 tag = tag and dialogue
-            elif key == "-" and (depth or dialogue) and not self.new_line[i]:
-                if self.key(i - 1) in (",", *_SENTENCE_ENDS) and i + 1 < len(self):
-                    tag = not tag and not self.words[i + 1].capitalised
+            elif (
+                key == "-"
+                and (depth or dialogue)
+                and not self.new_line[i]
+                and self.key(i - 1) in (",", *_SENTENCE_ENDS)
+            ):
+                tag = not tag and i + 1 < len(self) and not self.words[i + 1].capitalised
         numbers[done:] = count if (depth or dialogue) and not tag else 0
         return numbers
 

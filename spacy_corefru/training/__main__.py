@@ -65,6 +65,14 @@ def measure(args: argparse.Namespace) -> None:
     else:
         converted = args.work / "corpus"
         scores = evaluate(assemble(args.weights), sources, args.split, converted if converted.exists() else None)
+        if args.pictures:
+            from .plots import plot_lines
+
+            rows = scores["rucoco"]["by_threshold"]
+            line = [row["r"] for row in rows.values()], [row["p"] for row in rows.values()]
+            plot_lines(
+                {"Thresholds from 0.9 down to 0": line}, "Recall", "Precision", args.pictures / "precision_recall.png"
+            )
     report(scores, args.work / "metrics" / f"{args.step}.{args.split}.json")
     if args.floors and (failed := shortfalls(scores, json.loads(args.floors.read_text("utf-8")))):
         sys.exit("Quality has dropped:\n" + "\n".join(failed))
@@ -79,6 +87,7 @@ def main() -> None:
     parser.add_argument("--weights", type=Path, default="spacy_corefru/models/weights")
     parser.add_argument("--teacher", default="ru_core_news_lg")
     parser.add_argument("--split", choices=["dev", "test"], default="test")
+    parser.add_argument("--pictures", type=Path, help="a folder for the precision/recall curve")
     parser.add_argument("--floors", type=Path, help="a JSON file of scores; fail if any is not reached")
     try:
         run(parser.parse_args())

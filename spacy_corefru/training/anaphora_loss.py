@@ -1,7 +1,6 @@
-"""Training the antecedent ranker: the marginal likelihood of all the candidates in the gold chain."""
+"""Training the pronoun ranker."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -9,27 +8,18 @@ from spacy.tokens import Doc
 from spacy.training import Example
 from thinc.api import Model
 
-from ..anaphora.candidates import Candidates, find_anaphors, find_candidates
-from ..anaphora.features import NONE, PairMaker
+from ..anaphora.candidates import find_anaphors, find_candidates
+from ..anaphora.features import ARTIFICIAL, NONE, PairMaker
 from ..components.linking import named_mentions
 from ..components.words import Words
-from ..models.ranker import Pairs, rank, spread
-from ..russian.pronouns import Kind
+from ..models.ranker import spread
 from .gold import PARTIAL, gold_chains
 from .labels import right_pairs
-from .losses import Lesson, make_lesson, train_step
+from .losses import make_lesson
 from .metrics.pronouns import GoldChains
+from .ranking import Exercise, train_ranker
 
-SIDE_WEIGHT = 0.03
-
-
-@dataclass
-class Exercise:
-    lesson: Lesson
-    pairs: Pairs | None
-    right: np.ndarray
-
-
+SIDE_WEIGHT = 0.06
 _EXERCISES: "WeakKeyDictionary[Doc, Exercise]" = WeakKeyDictionary()
 
 
@@ -38,41 +28,21 @@ def learn_antecedents(model: Model, examples: Sequence[Example]) -> float:
     for example in examples:
         if example.reference not in _EXERCISES:
             _EXERCISES[example.reference] = _exercise(model, example)
-    exercises = [_EXERCISES[example.reference] for example in examples]
-    return train_ranker(model, exercises, SIDE_WEIGHT)
-
-
-def train_ranker(model: Model, exercises: Sequence[Exercise], side_weight: float) -> float:
-    def task_loss(states: np.ndarray, starts: np.ndarray) -> tuple[float, np.ndarray]:
-        moved, entities = [], 0
-        for exercise, start in zip(exercises, starts, strict=True):
-            if own := exercise.pairs:
-                words = (own.anaphor + start, own.first + start, own.last + start)
-                moved.append((*words, own.entity + entities, own.features.astype("float32")))
-                entities += own.entity.max() + 1
-        if not moved:
-            return 0.0, np.zeros_like(states)
-        pairs = Pairs(*map(np.concatenate, zip(*moved, strict=True)))
-        right = np.concatenate([exercise.right for exercise in exercises])
-        chances, backprop = rank(model, states, pairs, model.attrs["dropout_rate"])
-        total = spread(np.add, chances * right, pairs.starts)
-        # An anaphor with no right row has no label.
-        gradient = (chances - chances * right / np.maximum(total, np.float32(1e-30))) * (total > 0)
-        return -float(np.log(total[pairs.starts][total[pairs.starts] > 0]).sum()), backprop(gradient)
-
-    return train_step(model, [exercise.lesson for exercise in exercises], task_loss, side_weight)
+    return train_ranker(model, [_EXERCISES[example.reference] for example in examples], SIDE_WEIGHT)
 
 
 def _exercise(model: Model, example: Example) -> Exercise:
     words, reference = Words(example.predicted), example.reference
-    lesson = make_lesson(model, words, reference)
-    anaphors = find_anaphors(words)
-    candidates = find_candidates(words, anaphors, named_mentions(reference, words))
-    if not len(anaphors) or not candidates.heads:
-        return Exercise(lesson, None, np.zeros(0, dtype=bool))
-    choices = PairMaker(words, candidates).choices(anaphors)
-    gold = GoldChains(reference.text, *gold_chains(reference))
-    right = right_pairs(words, reference, gold, candidates, choices.pairs.anaphor, choices.candidate)
-    if not reference.user_data.get(PARTIAL):
-        right |= (choices.candidate == NONE) & ~spread(np.logical_or, right, choices.pairs.starts)
-    return Exercise(lesson, replace(choices.pairs, features=choices.pairs.features.astype("float16")), right)
+    exercise = Exercise(make_lesson(model, words, reference))
+    anaphors, names = find_anaphors(words), named_mentions(reference, words)
+    candidates = find_candidates(words, anaphors, names)
+    if len(anaphors) and candidates.heads:
+        choices = PairMaker(words, candidates).choices(anaphors)
+        gold = GoldChains(reference.text, *gold_chains(reference))
+        right = right_pairs(words, reference, gold, candidates, choices.pairs.anaphor, choices.candidate)
+        if reference.user_data.get(PARTIAL):
+            choices.pairs.features[:, ARTIFICIAL] = 1
+        else:
+            right |= (choices.candidate == NONE) & ~spread(np.logical_or, right, choices.pairs.starts)
+        exercise.add("", choices.pairs, right)
+    return exercise

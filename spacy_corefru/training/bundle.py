@@ -16,8 +16,14 @@ TRAINED = {
     "name_coref": "name_coref",
     "name_coref_published": "name_coref",
     "pronoun_anaphora": "pronoun_anaphora",
+    "noun_coref": "noun_coref",
 }
-DEFAULT_PIPELINE: dict[str, dict[str, Any]] = {"person_mentions": {}, "name_coref": {}, "pronoun_anaphora": {}}
+DEFAULT_PIPELINE: dict[str, dict[str, Any]] = {
+    "person_mentions": {},
+    "name_coref": {},
+    "pronoun_anaphora": {},
+    "noun_coref": {},
+}
 PUBLISHED_NAMES = {"person_mentions": {"method": "rules"}, "name_coref": {"method": "published"}}
 
 

@@ -1,11 +1,12 @@
 """Changed copies of annotated documents."""
 
 from collections.abc import Callable, Sequence
+from typing import Any
 
 import numpy as np
 from spacy.tokens import Doc
 
-_COLUMNS = ["POS", "MORPH", "DEP", "ENT_TYPE", "HEAD"]
+_COLUMNS: list[int | str] = ["POS", "MORPH", "DEP", "ENT_TYPE", "HEAD"]
 
 
 def splice(
@@ -35,11 +36,11 @@ def splice(
             parts.append(new)
             length += len(new)
         done = end
-    table = np.concatenate(parts)
+    table: Any = np.concatenate(parts)
     table[:, 4] = (moved[table[:, 4].astype(int)].clip(0, length - 1) - np.arange(length)).astype("uint64")
     words = [respell(strings[orth]) for orth in table[:, 5].tolist()]
     edited = Doc(doc.vocab, words=words, spaces=(table[:, 6] > 0).tolist())
-    return edited.from_array(_COLUMNS, np.ascontiguousarray(table[:, :5])), moved
+    return edited.from_array(_COLUMNS, table[:, :5].copy()), moved
 
 
 def bare(doc: Doc) -> Doc:

@@ -1,18 +1,18 @@
 """The measurements behind every figure in the docs. All start from raw text."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import Any
 
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
 
 from ..components import annotations
+from ..components.linking import PronounLinker
 from ..components.person import Person
 from ..names.pieces import PARTICLES
-from ..russian.pronouns import Kind
 from ..russian.spelling import fold
+from .chain_measures import Judged, Scores, chain_scores, curve, link_scores, replacement_scores, teacher_scores
 from .convert import READERS, to_doc
 from .corpora.document import Document
 from .corpora.factrueval import read_book
@@ -20,10 +20,7 @@ from .corpora.sources import Source
 from .gold import NAMES, read_docs
 from .metrics.counts import Counts, summary
 from .metrics.factrueval import Fields, score_entities, score_mentions
-from .metrics.pronouns import GoldChains, score_pronouns
-from .scorers import answers_of, person_counts
-
-Scores = dict[str, Any]
+from .scorers import person_counts
 
 
 def read_split(source: Source, split: str) -> list[Document]:
@@ -80,17 +77,28 @@ def normals(nlp: Language) -> Callable[[str], dict[tuple[int, int], str]]:
     return normals_of
 
 
-def pronoun_scores(docs: Iterable[Doc], documents: Sequence[Document]) -> Scores:
-    counts: dict[Kind, list[Counts]] = {kind: [] for kind in Kind}
-    for doc, document in zip(docs, documents, strict=True):
-        gold = GoldChains(document.text, document.chains, document.includes)
-        for kind, own in counts.items():
-            own.append(score_pronouns(gold, answers_of(doc, kind), kind))
-    return {kind.name.lower(): summary(own) for kind, own in counts.items()}
+def judge(docs: Iterable[Doc], documents: Iterable[Document]) -> list[Judged]:
+    return [Judged(doc, document) for doc, document in zip(docs, documents, strict=True)]
+
+
+def coreference_scores(nlp: Language, source: Source, split: str, converted: Path | None) -> Scores:
+    documents = read_split(source, split)
+    texts = judge(nlp.pipe(document.text for document in documents), documents)
+    scores = link_scores(texts)
+    if source.corpus == "rucoco":
+        scores |= chain_scores(texts) | {"replacements": replacement_scores(texts)}
+        if converted:
+            scores |= teacher_scores(texts, read_docs(nlp.vocab, converted, [f"rucoco.{split}"]))
+        linker = nlp.get_pipe("pronoun_anaphora")
+        assert isinstance(linker, PronounLinker)
+        usual, linker.threshold = linker.threshold, 0.0
+        scores["by_threshold"] = curve(judge((linker(text.doc) for text in texts), documents))
+        linker.threshold = usual
+    return scores
 
 
 def evaluate(nlp: Language, sources: dict[str, Source], split: str, converted: Path | None) -> Scores:
-    """`converted` is the folder that `convert` wrote; without it RuNormAS is left out."""
+    """`converted` is the folder that `convert` wrote; without it, what needs the teacher is left out."""
     scores = {"factrueval": factrueval_scores(nlp, sources["factrueval"], split)}
     with nlp.select_pipes(enable=["person_mentions", "name_coref"]):
         scores["dostoevsky"] = cluster_scores(nlp, read_split(sources["dostoevsky"], split))
@@ -98,7 +106,6 @@ def evaluate(nlp: Language, sources: dict[str, Source], split: str, converted: P
             scores["nerel"] = cluster_scores(nlp, read_split(sources["nerel"], split))
         if converted:
             scores["runormas"] = nominative_scores(normals(nlp), read_docs(nlp.vocab, converted, [f"runormas.{split}"]))
-    for corpus in ("rucoco", "rucor"):
-        documents = read_split(sources[corpus], split)
-        scores[corpus] = pronoun_scores(list(nlp.pipe(document.text for document in documents)), documents)
-    return scores
+    return scores | {
+        corpus: coreference_scores(nlp, sources[corpus], split, converted) for corpus in ("rucoco", "rucor")
+    }

@@ -1,11 +1,14 @@
 """Which candidates are right for which pronouns, by the gold chains."""
 
-import numpy as np
-from spacy.tokens import Doc
+from collections.abc import Sequence
 
-from ..anaphora.candidates import Candidates
+import numpy as np
+from spacy.tokens import Doc, Span, Token
+
+from ..anaphora.candidates import Candidates, Named
 from ..anaphora.features import NONE
 from ..components.words import Words
+from ..models.ranker import spread
 from .metrics.pronouns import GoldChains
 
 _NAME_RELATIONS = ("appos", "flat:name", "flat:foreign", "flat")
@@ -15,26 +18,52 @@ def right_pairs(
     words: Words, reference: Doc, gold: GoldChains, candidates: Candidates, pronouns: np.ndarray, rows: np.ndarray
 ) -> np.ndarray:
     """For each pair of a pronoun's word and a candidate's row, whether they corefer."""
-    chains = _chains_of(candidates, words, reference, gold)
-    own = (gold.pronouns.get(start) for start in words.starts[pronouns].tolist())
-    pairs = zip(own, rows.tolist(), strict=True)
-    return np.array([bool(entry and row != NONE and gold.fits(entry[0], chains[row])) for entry, row in pairs], dtype=bool)
+    own = [gold.pronouns.get(start) for start in words.starts[pronouns].tolist()]
+
+    def judged(chains: list[set[int | None]]) -> np.ndarray:
+        pairs = zip(own, rows.tolist(), strict=True)
+        return np.array(
+            [bool(entry and row != NONE and gold.fits(entry[0], chains[row])) for entry, row in pairs], bool
+        )
+
+    right = judged(_chains_of(candidates, words, reference, gold))
+    # Where the teacher's parse gives no right head, any word of a right mention will do, as in the metric.
+    covering = [{gold.chain_of(words.starts[word]) for word in heads} for heads in candidates.heads]
+    starts = np.flatnonzero(np.diff(pronouns, prepend=-1))
+    return right | (judged(covering) & ~spread(np.logical_or, right, starts))
+
+
+def head_mentions(
+    words: Words, reference: Doc, gold: GoldChains, names: Sequence[Named] = ()
+) -> dict[int, tuple[int, int, int]]:
+    """The gold noun that each word heads: «министр», «Иван» and «Котов» head theirs, and «финансов» does not."""
+    mentions = {}
+    for noun in reversed(gold.nouns):
+        if span := reference.char_span(*noun[:2], alignment_mode="expand"):
+            mentions.update({words.between(token.idx, token.idx + 1)[0]: noun for token in _heads(span)})
+    # The teacher often attaches a name wrongly. With its job in one mention, both head it.
+    for name in (name for name in names if name.descriptor is not None):
+        for one, other in ((name.head, name.descriptor), (name.descriptor, name.head)):
+            if one is not None and other in mentions and mentions[other][0] <= words.starts[one] < mentions[other][1]:
+                mentions.setdefault(one, mentions[other])
+    return mentions
+
+
+def _heads(span: Span) -> list[Token]:
+    """With no parse, any word may be the head."""
+    if not span[0].dep:
+        return list(span)
+    heads = [span.root]
+    for token in heads:
+        # The list grows as it is read. In «один из домов» the noun is a head too.
+        inside = (child for child in token.children if span.start <= child.i < span.end)
+        heads += [child for child in inside if token.pos_ == "NUM" or child.dep_ in _NAME_RELATIONS]
+    return heads
 
 
 def head_chains(words: Words, reference: Doc, gold: GoldChains) -> dict[int, int]:
-    """The chain of each word that heads a gold mention: «министр», «Иван» and «Котов», not «финансов»."""
-    chains = {}
-    parsed = reference.has_annotation("DEP")
-    for start, end, chain in reversed(gold.nouns):
-        span = reference.char_span(start, end, alignment_mode="expand")
-        if not span:
-            continue
-        heads = [span.root] if parsed else list(span)
-        for token in heads if parsed else ():
-            # The list grows as it is read. In «один из них» and «пять домов» the noun is a head too.
-            quantity = token.pos_ == "NUM"
-            heads += [c for c in token.children if c.idx < end and c.idx >= start and (quantity or c.dep_ in _NAME_RELATIONS)]
-        chains.update({words.between(token.idx, token.idx + 1)[0]: chain for token in heads})
+    """The chain of each word that heads a gold noun or is a gold pronoun."""
+    chains = {word: noun[2] for word, noun in head_mentions(words, reference, gold).items()}
     return chains | {words.between(start, start + 1)[0]: chain for start, (chain, _) in gold.pronouns.items()}
 
 

@@ -84,8 +84,7 @@ def train_step(model: Model, lessons: Sequence[Lesson], task_loss: TaskLoss, sid
     logits, back_syntax = dense(model, "syntax", encoding.states)
     labels = lay_out([lesson.syntax for lesson in lessons], starts, len(inputs))
     d_logits = [
-        cross_entropy(softmax(logits[:, columns]), labels[:, i])[1]
-        for i, columns in enumerate(SYNTAX_COLUMNS.values())
+        cross_entropy(softmax(logits[:, columns]), labels[:, i])[1] for i, columns in enumerate(SYNTAX_COLUMNS.values())
     ]
     # The cases of names and pronouns are used, not only learnt from.
     pos = labels[:, list(SYNTAX).index("pos")]

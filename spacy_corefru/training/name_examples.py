@@ -56,12 +56,16 @@ def _label_by_teacher(docs: Sequence[Doc]) -> None:
     overall = np.split(_share_by_stem(np.concatenate(stems), np.concatenate(personal)), np.cumsum([*map(len, texts)]))
     for doc, words, entity, person, stem, share in zip(docs, texts, entities, personal, stems, overall, strict=False):
         persons = [ent for ent in doc.ents if ent.label_ == "PER" and "\n" not in ent.text]
-        doc.spans[NAMES] = [ent for ent in persons if not names_a_thing(words, *words.of_span(ent), default_lexicon())]
+        doc.spans[NAMES] = [
+            ent for ent in persons if not names_a_thing(words, *words.of_span(ent), lexicon=default_lexicon())
+        ]
         wavering = (_share_by_stem(stem, person) % 1 > 0) | (np.abs(share - person) > 0.75)
         name_like = words.has("Name", 0.5) | words.has("Surn", 0.5) | words.has("Patr", 0.5)
         missed = (entity == 0) & (name_like | ~(words.has("known") | words.has("latin")))
         thing = person & words.has("known") & (words.has("Geox", 0.9) | words.has("Orgn", 0.9))
-        doc.spans[UNSURE] = [doc[i : i + 1] for i in words.tokens[words.has("title") & (wavering | missed | thing)].tolist()]
+        doc.spans[UNSURE] = [
+            doc[i : i + 1] for i in words.tokens[words.has("title") & (wavering | missed | thing)].tolist()
+        ]
 
 
 def _share_by_stem(stems: np.ndarray, flags: np.ndarray) -> np.ndarray:

@@ -6,8 +6,9 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from spacy.language import Language
-from spacy.tokens import Doc, Span
+from spacy.tokens import Doc, MorphAnalysis, Span
 
+from ..components.person import span_at
 from ..models.encoder import SYNTAX
 from ..russian.declension import FEM, FIRST, GENDERS, LAST, MASC, PATRONYMIC, dictionary_entries, paradigms
 from ..russian.morphology import CASES, analyse
@@ -54,8 +55,8 @@ class NameMaker:
     def __init__(self, docs: Iterable[Doc], rng: random.Random) -> None:
         self.rng = rng
         pools: dict[tuple[str, str], set[str]] = {(r, g): set() for r in (FIRST, PATRONYMIC, LAST) for g in GENDERS}
-        self.common = {gender: [] for gender in GENDERS}  # type: dict[str, list[str]]
-        nouns = set()
+        self.common: dict[str, list[str]] = {gender: [] for gender in GENDERS}
+        nouns: set[str] = set()
         for doc in docs:
             for token in (token for span in doc.spans[NAMES] for token in span if token.is_alpha):
                 word = analyse(token.text)
@@ -114,7 +115,7 @@ class NameMaker:
                 names.append((len(text), len(text) + sentence.index(" "), "nomn", ""))
             done = 0
             for slot in _SLOT.finditer(sentence):
-                case, gender = slot[1] or slot[4], {"m": MASC, "f": FEM}.get(slot[2]) or self.rng.choice(GENDERS)
+                case, gender = (slot[1] or slot[4], {"m": MASC, "f": FEM}.get(slot[2]) or self.rng.choice(GENDERS))
                 form = {"first": "F", "last": "L"}.get(slot[3], "" if slot[1] else self.rng.choice(("L", "F L")))
                 text += sentence[done : slot.start()]
                 name = self.name(case, gender, form)
@@ -124,7 +125,7 @@ class NameMaker:
                 done = slot.end() + (name.endswith(".") and sentence[slot.end() :].startswith("."))
             text += sentence[done:]
         doc = nlp.make_doc(text)
-        spans = [doc.char_span(start, end, alignment_mode="expand") for start, end, _, _ in names]
+        spans = [span_at(doc, (start, end)) for start, end, _, _ in names]
         for span, (_, _, case, gender) in zip(spans, names, strict=True):
             if gender:
                 _set_grammar(span, case, gender)
@@ -133,7 +134,7 @@ class NameMaker:
 
     def replacement(self, nlp: Language, span: Span) -> Doc | None:
         """Another name of the same case and gender, where the teacher is consistent about both."""
-        grammar = {(*token.morph.get("Case"), *token.morph.get("Gender")) for token in span}
+        grammar = {(*token.morph.get("Case", []), *token.morph.get("Gender", [])) for token in span}
         for case, gender in ((case, gender) for case in CASES for gender in GENDERS):
             if grammar == {(UD_CASES[case], UD_GENDERS[gender])} and "Number=Sing" in span[0].morph:
                 name = nlp.make_doc(self.name(case, gender, "L" if len(span) == 1 and self.rng.random() < 0.6 else ""))
@@ -143,7 +144,8 @@ class NameMaker:
 
 
 def _set_grammar(span: Span, case: str, gender: str) -> None:
+    features = {"Animacy": "Anim", "Case": UD_CASES[case], "Gender": UD_GENDERS[gender], "Number": "Sing"}
     for token in span:
         if not token.is_punct:
             token.pos_ = "PROPN"
-            token.set_morph(f"Animacy=Anim|Case={UD_CASES[case]}|Gender={UD_GENDERS[gender]}|Number=Sing")
+            token.morph = MorphAnalysis(span.doc.vocab, features)

@@ -46,7 +46,10 @@ def _labelled_pairs(doc: Doc, finder: PersonMentions, literal: bool) -> Iterator
     if not literal:
         for i, j in compatible_pairs(variants):
             # A wrong decision on two frequent names costs more, though not in proportion.
-            share, weight = same_share(variants[i], variants[j]), (len(variants[i].mentions) * len(variants[j].mentions)) ** 0.3
+            share, weight = (
+                same_share(variants[i], variants[j]),
+                (len(variants[i].mentions) * len(variants[j].mentions)) ** 0.3,
+            )
             yield extended_features(variants[i], variants[j]), weight * share, weight * (1 - share)
         return
     for one, other in [*combinations(variants, 2), *((variant, variant) for variant in variants)]:

@@ -10,10 +10,12 @@ from spacy.training import Example
 
 from ..components.words import Words
 from ..russian.morphology import analyse
-from .labels import head_chains
 from .editing import bare, splice
 from .gold import CHAINS, INCLUDES, PARTIAL, gold_chains, read_docs
+from .labels import head_chains
 from .metrics.pronouns import GoldChains
+from .name_maker import NameMaker
+from .plural_examples import with_couples
 
 WITHOUT_NAMES = 0.12
 """The share of documents given no persons, so that the ranker also works alone."""
@@ -32,12 +34,24 @@ _NAME_PARTS = ("flat:name", "appos", "flat:foreign")
 
 
 def pronoun_examples(
-    nlp: Language, folder: str, gold: list[str], made: list[str], find_names: Callable[[Doc], Doc], seed: int
+    nlp: Language,
+    folder: str,
+    gold: list[str],
+    made: list[str],
+    couples: list[str],
+    find_names: Callable[[Doc], Doc],
+    seed: int,
 ) -> Iterator[Example]:
-    """Endless shuffled epochs over the `gold` splits as they are, and the `made` ones with pronouns put in."""
+    """Endless shuffled epochs over the `gold` splits as they are, and the `made` ones with pronouns put in.
+
+    With `couples`, splits to draw names from, documents are added in which a plural noun is «X и Y».
+    """
     rng = random.Random(seed)
     docs = read_docs(nlp.vocab, folder, gold)
     docs += [with_pronouns(doc, rng) for split in made for doc in read_docs(nlp.vocab, folder, [split])]
+    if couples:
+        maker = NameMaker(read_docs(nlp.vocab, folder, couples), rng)
+        docs += [edited for doc in docs if (edited := with_couples(nlp, doc, maker, rng))]
     examples = [Example(bare(doc), doc if rng.random() < WITHOUT_NAMES else find_names(doc)) for doc in docs]
     while True:
         yield from rng.sample(examples, len(examples))
@@ -92,8 +106,8 @@ def _entities(doc: Doc) -> dict[int, Hashable]:
 
 def _pronoun_for(token: Token) -> list[tuple[int, int, Doc]]:
     """The edits that turn a noun phrase into a pronoun; none unless the phrase is short and plain."""
-    case = token.morph.get("Case")
-    group = ["Plur"] if "Number=Plur" in token.morph else token.morph.get("Gender")
+    case = token.morph.get("Case", [])
+    group = ["Plur"] if "Number=Plur" in token.morph else token.morph.get("Gender", [])
     if token.pos_ not in ("NOUN", "PROPN") or token.dep_ not in _ARGUMENTS or not group or not set(case) & set(_CASES):
         return []
     preposition = [child for child in token.lefts if child.dep_ == "case"]

@@ -8,10 +8,11 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..components.pronoun_forest import PronounForest
-from .bundle import DEFAULT_PIPELINE, PUBLISHED_NAMES, assemble
+from .bundle import PUBLISHED_NAMES, assemble
+from .chain_measures import link_scores
 from .convert import load_teacher
 from .corpora.sources import Source
-from .evaluate import Scores, factrueval_scores, pronoun_scores, read_split
+from .evaluate import Scores, factrueval_scores, judge, read_split
 from .forest import THRESHOLDS, LabelledText, PairTable, balance_cascade, extra_trees, fit_forest, pair_counts
 from .gold import read_docs
 from .metrics.counts import summary
@@ -28,7 +29,9 @@ def _with_names(nlp: Language, docs: list[Doc]) -> list[Doc]:
 
 def train_forest(teacher: str, work: Path, weights: Path) -> None:
     """Save the teacher with our components and the forest, and beside it the forest without the cascade."""
-    nlp = assemble(weights, DEFAULT_PIPELINE | {"pronoun_anaphora": {"method": "forest"}}, load_teacher(teacher))
+    nlp = assemble(
+        weights, dict.fromkeys(NAME_COMPONENTS, {}) | {"pronoun_anaphora": {"method": "forest"}}, load_teacher(teacher)
+    )
     forest = nlp.get_pipe("pronoun_anaphora")
     assert isinstance(forest, PronounForest)
     table = PairTable.of(_with_names(nlp, read_docs(nlp.vocab, work / "corpus", ["rucoco.train"])))
@@ -59,7 +62,9 @@ def _pair_scores(forest: PronounForest, references: list[Doc]) -> Scores:
     counts = []
     for reference in references:
         text = LabelledText.of(reference)
-        batches = forest.pair_chances(reference, text.words, text.anaphors, text.candidates) if text.candidates.heads else ()
+        batches = (
+            forest.pair_chances(reference, text.words, text.anaphors, text.candidates) if text.candidates.heads else ()
+        )
         for pronouns, rows, chances in batches:
             counts.append(pair_counts(chances, text.labels(pronouns, rows, reference), forest.fitted.thresholds[0]))
     return summary(counts) | {"threshold": round(float(forest.fitted.thresholds[0]), 2)}
@@ -70,7 +75,9 @@ def compare(sources: dict[str, Source], split: str, work: Path, weights: Path) -
     scores = {
         "default names": factrueval_scores(default, sources["factrueval"], split),
         "published names": factrueval_scores(assemble(weights, PUBLISHED_NAMES), sources["factrueval"], split),
-        "default pronouns": {"links": pronoun_scores([default(own.text) for own in documents], documents)["personal"]},
+        "default pronouns": {
+            "links": link_scores(judge((default(own.text) for own in documents), documents))["personal"]
+        },
     }
     nlp = spacy.load(work / "forest" / "pipeline")
     forest = nlp.get_pipe("pronoun_anaphora")
@@ -80,6 +87,6 @@ def compare(sources: dict[str, Source], split: str, work: Path, weights: Path) -
     for name in ("forest", "forest without the cascade"):
         if name != "forest":
             forest.from_disk(work / "forest" / "without_cascade")
-        links = pronoun_scores([forest(reference) for reference in references], documents)["personal"]
+        links = link_scores(judge(map(forest, references), documents))["personal"]
         scores[name] = {"links": links, "pairs": _pair_scores(forest, references)}
     return scores

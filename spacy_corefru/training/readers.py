@@ -1,12 +1,16 @@
 """The corpus readers that the configs name. spaCy finds them through the `spacy_readers` entry points."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from functools import reduce
+from pathlib import Path
 
 import spacy
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
 
+from .convert import to_doc
+from .corpora.coreference import read_rucoco_file
 from .editing import bare
 from .gold import read_docs
 from .name_examples import name_examples
@@ -27,12 +31,13 @@ def _one_stream(make: Reader) -> Reader:
     return read
 
 
-def _annotator(pipeline: str | None) -> Callable[[Doc], Doc]:
-    return spacy.load(pipeline) if pipeline else spacy.blank("ru")
+def _annotator(pipelines: Sequence[str]) -> Callable[[Doc], Doc]:
+    loaded = [spacy.load(pipeline) for pipeline in pipelines]
+    return lambda doc: reduce(lambda annotated, nlp: nlp(annotated), loaded, doc)
 
 
-def converted_splits(folder: str, splits: list[str], upstream: str | None = None) -> Reader:
-    """`upstream` is a saved pipeline whose annotations the examples come with."""
+def converted_splits(folder: str, splits: list[str], upstream: Sequence[str] = ()) -> Reader:
+    """`upstream` lists saved pipelines whose annotations the examples come with."""
     examples: list[Example] = []
 
     def read(nlp: Language) -> Iterator[Example]:
@@ -48,5 +53,25 @@ def name_stream(folder: str, gold: dict[str, float], silver: dict[str, float], s
     return _one_stream(lambda nlp: name_examples(nlp, folder, gold, silver, seed))
 
 
-def pronoun_stream(folder: str, gold: list[str], made: list[str], upstream: str, seed: int) -> Reader:
-    return _one_stream(lambda nlp: pronoun_examples(nlp, folder, gold, made, _annotator(upstream), seed))
+def chain_stream(
+    folder: str, gold: list[str], made: list[str], upstream: list[str], seed: int, couples: Sequence[str] = ()
+) -> Reader:
+    return _one_stream(lambda nlp: pronoun_examples(nlp, folder, gold, made, list(couples), _annotator(upstream), seed))
+
+
+def rucoco_files(folder: str | None) -> Reader:
+    """The user's own `.json` files. Their persons come from the pipeline that is being trained."""
+    examples: list[Example] = []
+
+    def read(nlp: Language) -> Iterator[Example]:
+        paths = sorted(Path(folder).rglob("*.json")) if folder else []
+        if not paths:
+            raise ValueError(
+                f"There are no .json files in {folder}. Set --paths.train and --paths.dev to folders of them."
+            )
+        for path in () if examples else paths:
+            reference = to_doc(nlp, read_rucoco_file(path))
+            examples.append(Example(bare(reference), nlp.get_pipe("name_coref")(reference)))
+        return iter(examples)
+
+    return read

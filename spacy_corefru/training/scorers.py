@@ -6,11 +6,13 @@ from spacy.tokens import Doc
 from spacy.training import Example
 
 from ..components import annotations
+from ..components.stored import entities
 from ..russian.morphology import analyse
 from ..russian.pronouns import Kind, kind_of
 from .gold import NAMES, UNSURE, gold_chains
 from .metrics.clusters import b_cubed
 from .metrics.counts import Counts
+from .metrics.lea import Chains, lea
 from .metrics.pronouns import GoldChains, score_pronouns
 
 
@@ -59,3 +61,12 @@ def score_links(examples: Iterable[Example]) -> dict[str, float]:
         gold = GoldChains(example.reference.text, *gold_chains(example.reference))
         total += score_pronouns(gold, answers_of(example.predicted, Kind.PERSONAL), Kind.PERSONAL)
     return _named("pronouns", total)
+
+
+def predicted_chains(doc: Doc) -> Chains:
+    return entities(annotations.read(doc))
+
+
+def score_chains(examples: Iterable[Example]) -> dict[str, float]:
+    counts = (lea(gold_chains(example.reference), predicted_chains(example.predicted)) for example in examples)
+    return _named("lea", sum(counts, Counts()))

@@ -45,7 +45,11 @@ def build_vectors(teacher: Vocab, work: Path) -> None:
 def _unseen_nouns(rows: dict[str, int], seen: set[str]) -> list[str]:
     """Fill the table with nouns and unlisted words, taking a word with more forms to be the commoner."""
     forms = Counter(word[:-1] for word in rows) + Counter(word[:-2] for word in rows)
-    words = (analyse(word) for word in rows if word not in seen and word.isalpha() and code(word) and analyse(word).key == word)
+    words = (
+        analyse(word)
+        for word in rows
+        if word not in seen and word.isalpha() and code(word) and analyse(word).key == word
+    )
     nouns = [word.key for word in words if word.lemma == word.key and (word.may_be("NOUN") or not word.may_be("known"))]
     return sorted(nouns, key=lambda word: -forms[word] - forms[word[:-1]] / 2)[: MOST_WORDS - len(seen)]
 

@@ -3,9 +3,9 @@
 import re
 from functools import lru_cache
 
-from ...russian.declension import dictionary_entries, possible_lemmas
+from ...russian.declension import possible_lemmas
 from ...russian.lexicon import Lexicon, listed
-from ...russian.morphology import CACHE_SIZE, Word
+from ...russian.morphology import CACHE_SIZE, Word, analyzer
 from ...russian.text import Text
 from ..descriptors import address_before
 from ..pieces import PARTICLES
@@ -27,12 +27,18 @@ def flag_words(text: Text, lexicon: Lexicon) -> list[set[str]]:
         opening = text.sentence_start[i] or text.key(i - 1) in _SPEECH_MARKS
         if "capital" in own and listed(word, lexicon.stop):
             own -= {"capital", "name", "first"}
-        elif "capital" in own and not own & {"name", "initial"} and ("unknown" in own or not opening or "homonym" in own):
+        elif (
+            "capital" in own and not own & {"name", "initial"} and ("unknown" in own or not opening or "homonym" in own)
+        ):
             own.add("candidate")
         if opening and "homonym" in own:
             own.add("doubtful")
         if "capital" not in own or (opening and "homonym" not in own):
-            own |= {flag for flag, words in (("place", lexicon.places), ("org", lexicon.organisations)) if listed(word, words)}
+            own |= {
+                flag
+                for flag, words in (("place", lexicon.places), ("org", lexicon.organisations))
+                if listed(word, words)
+            }
         if i + 1 < len(text) and text.words[i + 1].capitalised and address_before(text, i + 1, lexicon):
             own.add("address")
         if text.new_line[i]:
@@ -46,14 +52,17 @@ def _word_flags(word: Word) -> frozenset[str]:
     known = word.may_be("known")
     as_name = min(word.chance("Name") + word.chance("Surn") + word.chance("Patr"), 1) * known
     capital = word.capitalised and not word.may_be("latin") and not word.may_be("upper")
-    common = known and not (capital and (as_name > 0.5 or word.may_be("Geox") or word.may_be("Orgn")))
+    suffixed = capital and _has_surname_suffix(word.key)
+    common = known and not (capital and (suffixed or as_name > 0.5 or word.may_be("Geox") or word.may_be("Orgn")))
     flags = {
         "capital": capital,
         "proper": word.capitalised,
         "latin": word.capitalised and word.may_be("latin") and not word.may_be("upper"),
         "unknown": not known,
-        "name": capital and not word.may_be("letter") and (as_name > 0.6 and not word.may_be("Geox") or _with_initials(word)),
-        "first": capital and known and word.may_be("Name") and as_name > 0.2,
+        "name": capital
+        and not word.may_be("letter")
+        and (as_name > 0.6 and not word.may_be("Geox") or _with_initials(word)),
+        "first": capital and known and word.may_be("Name") and as_name > 0.2 and not suffixed,
         "homonym": capital and as_name > 0 and word.chance("PREP") + word.chance("CONJ") + word.chance("PRCL") < 0.3,
         "geo": known and word.may_be("Geox") and word.capitalised and as_name < 0.3,
         "brand": known and word.chance("Orgn") + word.chance("Trad") > 0.5,
@@ -74,14 +83,32 @@ def _word_flags(word: Word) -> frozenset[str]:
         "bracket": word.key == "(",
         "particle": word.key in PARTICLES - {"да"},
         "georgian": word.key.endswith(("швили", "дзе")),
-        "suffixed": capital and not known and _has_surname_suffix(word.key),
+        "suffixed": suffixed,
     }
     return frozenset(flag for flag, on in flags.items() if on)
 
 
 _SPEECH_VERBS = frozenset(
-    """сказать заявить сообщить отметить добавить подчеркнуть рассказать пояснить считать говорить признаться
-    ответить спросить написать полагать заметить уточнить утверждать""".split()
+    [
+        "сказать",
+        "заявить",
+        "сообщить",
+        "отметить",
+        "добавить",
+        "подчеркнуть",
+        "рассказать",
+        "пояснить",
+        "считать",
+        "говорить",
+        "признаться",
+        "ответить",
+        "спросить",
+        "написать",
+        "полагать",
+        "заметить",
+        "уточнить",
+        "утверждать",
+    ]
 )
 
 
@@ -91,4 +118,6 @@ def _with_initials(word: Word) -> bool:
 
 
 def _has_surname_suffix(form: str) -> bool:
-    return any(re.search("...(?:[ое]в|енко|[сц]кий)$", lemma) or dictionary_entries(lemma) for lemma in possible_lemmas(form))
+    """«Котов» and «Сомова» are surnames, though the dictionary reads them as cats and catfish."""
+    pattern = "..[ое]в$" if analyzer().word_is_known(form) else "..(?:[ое]в|енко|[сц]кий)$"
+    return any(re.search(pattern, lemma) for lemma in possible_lemmas(form))

@@ -17,8 +17,8 @@ def read_nerel(root: Path, name: str) -> Document:
     entities: dict[str, tuple[str, Extent]] = {}
     for row in rows:
         if row[0].startswith("T"):
-            label, start, end = row[1].split(";")[0].split()
-            entities[row[0]] = label, (int(start), int(end))
+            label, *offsets = row[1].split(";")[0].split()
+            entities[row[0]] = label, (int(offsets[0]), int(offsets[1]))
     owner = _owners(rows)
     for key, (label, (start, end)) in entities.items():
         around = {kind for kind, (low, high) in entities.values() if low <= start and end <= high}

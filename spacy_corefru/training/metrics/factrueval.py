@@ -15,7 +15,7 @@ from .counts import Counts
 Fields = Sequence[tuple[str, str]]
 """An answer of track 2: (field, value) pairs."""
 
-_MARKS = str.maketrans("ё«»“”„’`‐‑‒–—―", "е\"\"\"\"\"''------")
+_MARKS = str.maketrans("ё«»“”„’`‐‑‒–—―", 'е"""""\'\'------')
 _OPTIONAL_WEIGHT = 1e-3
 
 

@@ -2,16 +2,82 @@
 
 from collections.abc import Iterable, Sequence
 
+import numpy as np
+
 from ...russian.pronouns import PRONOUNS, Kind, kind_of
 from ...russian.spelling import clean, fold
 from ..corpora.document import Extent
 from .counts import Counts
 
 _OTHER_PRO_FORMS = frozenset(
-    """ты тебя тебе тобой тобою вы вас вам вами твой твоя твое твои твоего твоей твоему твоим твоем твою твоих
-    твоими ваш ваша ваше ваши вашего вашей вашему вашим вашем вашу ваших вашими кто кого кому кем ком что чего
-    чему чем чей чья чье чьи чьего чьей чьему чьим чьем чью чьих чьими где куда откуда там туда оттуда здесь
-    сюда отсюда тут когда тогда""".split()
+    [
+        "ты",
+        "тебя",
+        "тебе",
+        "тобой",
+        "тобою",
+        "вы",
+        "вас",
+        "вам",
+        "вами",
+        "твой",
+        "твоя",
+        "твое",
+        "твои",
+        "твоего",
+        "твоей",
+        "твоему",
+        "твоим",
+        "твоем",
+        "твою",
+        "твоих",
+        "твоими",
+        "ваш",
+        "ваша",
+        "ваше",
+        "ваши",
+        "вашего",
+        "вашей",
+        "вашему",
+        "вашим",
+        "вашем",
+        "вашу",
+        "ваших",
+        "вашими",
+        "кто",
+        "кого",
+        "кому",
+        "кем",
+        "ком",
+        "что",
+        "чего",
+        "чему",
+        "чем",
+        "чей",
+        "чья",
+        "чье",
+        "чьи",
+        "чьего",
+        "чьей",
+        "чьему",
+        "чьим",
+        "чьем",
+        "чью",
+        "чьих",
+        "чьими",
+        "где",
+        "куда",
+        "откуда",
+        "там",
+        "туда",
+        "оттуда",
+        "здесь",
+        "сюда",
+        "отсюда",
+        "тут",
+        "когда",
+        "тогда",
+    ]
 )
 
 
@@ -32,6 +98,9 @@ class GoldChains:
                 if key not in PRONOUNS and key not in _OTHER_PRO_FORMS:
                     self.nouns.append((start, end, chain))
         self.nouns.sort(key=lambda noun: noun[1] - noun[0])
+        self._covering = np.full(len(text) + 1, -1)
+        for start, end, chain in reversed(self.nouns):
+            self._covering[start:end] = chain
         self._with_nouns = {chain for _, _, chain in self.nouns}
 
     def counted(self, kind: Kind) -> list[int]:
@@ -43,7 +112,7 @@ class GoldChains:
 
     def chain_of(self, head: int) -> int | None:
         """The chain of the smallest noun that covers the word starting at this character."""
-        return next((chain for start, end, chain in self.nouns if start <= head < end), None)
+        return None if (chain := int(self._covering[head])) < 0 else chain
 
     def fits(self, chain: int, head_chains: set[int | None]) -> bool:
         if head_chains == {chain}:

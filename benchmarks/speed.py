@@ -1,0 +1,85 @@
+"""Words a second beside Natasha and ru_core_news_lg: one thread, CPU time, each system in a new process.
+
+    python benchmarks/speed.py --corpora assets/corpora --teacher ru_core_news_lg
+
+Each system warms up on the first hundred articles and is timed on the next ones, which it sees once.
+"""
+
+import argparse
+import os
+import re
+import time
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
+
+from texts import add_corpora_option, news
+
+WARM_UP = 100
+COMPONENTS = ("person_mentions", "name_coref", "pronoun_anaphora", "noun_coref")
+
+
+def ours(count: int) -> Callable[[str], object]:
+    import spacy
+
+    nlp = spacy.blank("ru")
+    for name in COMPONENTS[:count]:
+        nlp.add_pipe(name)
+    return lambda text: nlp(text)._.persons
+
+
+def natasha(_: object) -> Callable[[str], object]:
+    import natasha as library
+
+    segmenter, vocab, embedding = library.Segmenter(), library.MorphVocab(), library.NewsEmbedding()
+    morphology, entities = library.NewsMorphTagger(embedding), library.NewsNERTagger(embedding)
+    names = library.NamesExtractor(vocab)
+
+    def run(text: str) -> None:
+        doc = library.Doc(text)
+        doc.segment(segmenter)
+        doc.tag_morph(morphology)
+        doc.tag_ner(entities)
+        for span in (span for span in doc.spans if span.type == library.PER):
+            span.normalize(vocab)
+            span.extract_fact(names)
+
+    return run
+
+
+def teacher(name: str) -> Callable[[str], object]:
+    import spacy
+
+    return spacy.load(name, config={"components.lemmatizer.mode": "pymorphy3"})
+
+
+def words_a_second(build: Callable, argument: object, texts: list[str]) -> float:
+    run = build(argument)
+    for text in texts[:WARM_UP]:
+        run(text)
+    start = time.process_time()
+    for text in texts[WARM_UP:]:
+        run(text)
+    seconds = time.process_time() - start
+    return sum(len(re.findall(r"\w+", text)) for text in texts[WARM_UP:]) / seconds
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    add_corpora_option(parser)
+    parser.add_argument("--teacher", help="the name or folder of ru_core_news_lg; without it that row is left out")
+    parser.add_argument("--articles", type=int, default=600)
+    args = parser.parse_args()
+    os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1")
+    texts = news(args.corpora)[: WARM_UP + args.articles]
+    systems = {"Natasha": (natasha, None), **{f"up to {COMPONENTS[n - 1]}": (ours, n) for n in (2, 3, 4)}}
+    systems |= {"ru_core_news_lg": (teacher, args.teacher)} if args.teacher else {}
+    speeds = {}
+    for name, system in systems.items():
+        with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+            speeds[name] = pool.submit(words_a_second, *system, texts).result()
+        print(f"{name:26}{speeds[name]:8.0f} words/s{speeds[name] / speeds['Natasha']:7.2f} x Natasha", flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,99 @@
+"""The `noun_coref` component."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+from spacy.tokens import Doc
+from spacy.training import Example
+
+from ..anaphora.candidates import Named
+from ..anaphora.decoding import Options, likely_options
+from ..models.encoder import read
+from ..models.inputs import Inputs, word_inputs
+from ..models.ranker import rank, spread
+from ..models.vectors import Vectors
+from ..nouns.chains import join_heads, merge_overlaps
+from ..nouns.edges import SIDES, EdgeMaker
+from ..nouns.features import BATCH, LinkMaker
+from ..nouns.heads import NOBODY, Heads, find_heads
+from . import annotations
+from .linking import named_mentions
+from .network import NetworkPipe
+from .words import Words
+
+
+def link_maker(words: Words, heads: Heads, inputs: Inputs, vectors: Vectors) -> LinkMaker:
+    return LinkMaker(words, heads, vectors.rows[inputs.vector_rows[heads.words]].astype("float32"))
+
+
+class NounCoref(NetworkPipe):
+    """Adds descriptions, organisations, places and other noun phrases to the chains."""
+
+    factory = "noun_coref"
+
+    def __call__(self, doc: Doc) -> Doc:
+        if not annotations.has_persons(doc) or annotations.LINKS not in doc.spans:
+            missing = "pronoun_anaphora" if annotations.has_persons(doc) else "name_coref"
+            raise ValueError(f"noun_coref builds on {missing}. Add that to the pipeline before it.")
+        words = Words(doc)
+        names = named_mentions(doc, words)
+        heads = find_heads(words, names)
+        antecedents = [start for link in annotations.read(doc).links.values() for start, _ in link.heads]
+        chains = (
+            self.find_chains(words, names, heads, set(words.starts.searchsorted(antecedents).tolist()))
+            if len(heads)
+            else []
+        )
+        annotations.write_nouns(
+            doc,
+            [
+                [[*words.extent(start, end), words.starts[own].tolist()] for start, end, own in chain]
+                for chain in chains
+            ],
+        )
+        return doc
+
+    def find_chains(
+        self, words: Words, names: list[Named], heads: Heads, antecedents: set[int]
+    ) -> list[list[tuple[int, int, list[int]]]]:
+        """The mentions of each chain: their ranges of words, and their heads."""
+        network = self.network
+        inputs = word_inputs(words, network.attrs["vectors"])
+        states, options = read(network, inputs), Options()
+        for own, choices in link_maker(words, heads, inputs, network.attrs["vectors"]).batches():
+            options |= likely_options(own, choices.candidate, rank(network, states, choices.pairs, "link.")[0])
+        chains = [
+            heads.words[rows].tolist()
+            for rows in join_heads(heads, options)
+            if len(rows) > 1 or heads.person[rows[0]] != NOBODY or heads.words[rows[0]] in antecedents
+        ]
+        edges = self._edges(words, states, np.array(sorted(head for chain in chains for head in chain), dtype=int))
+        for name in (name for name in names if name.head in edges):
+            edges[name.head] = min(edges[name.head][0], name.start), max(edges[name.head][1], name.end)
+        return [merge_overlaps([(*edges[head], head) for head in chain]) for chain in chains]
+
+    def _edges(self, words: Words, states: np.ndarray, heads: np.ndarray) -> dict[int, tuple[int, int]]:
+        maker, edges = EdgeMaker(words), {}
+        for batch in (heads[start : start + BATCH] for start in range(0, len(heads), BATCH)):
+            sides = []
+            for side in SIDES:
+                pairs = maker.pairs(batch, side)
+                chances = rank(self.network, states, pairs, side)[0]
+                best = chances == spread(np.maximum, chances, pairs.starts)
+                sides.append(dict(zip(pairs.anaphor[best].tolist(), pairs.last[best].tolist(), strict=True)))
+            edges.update({head: (first, sides[1][head] + 1) for head, first in sides[0].items()})
+        return edges
+
+    def has_gold(self, example: Example) -> bool:
+        return bool(example.reference.user_data.get("gold_chains"))
+
+    def learn(self, examples: list[Example]) -> float:
+        from ..training.noun_loss import learn_nouns
+
+        return learn_nouns(self.network, examples)
+
+    def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, float]:
+        from ..training.scorers import score_chains
+
+        return score_chains(examples)

@@ -1,0 +1,47 @@
+"""The whole pipeline, as the command line and Spark run it."""
+
+import spacy
+from spacy.language import Language
+from spacy.tokens import Doc
+
+from ..limits import MOST_CHARACTERS, too_long
+
+COMPONENTS = ("person_mentions", "name_coref", "pronoun_anaphora", "noun_coref")
+
+
+def load_pipeline(model: str | None, nouns: bool = True) -> Language:
+    """A saved or installed pipeline, or the bundled components."""
+    nlp = spacy.load(model) if model else spacy.blank("ru")
+    for factory in () if model else COMPONENTS:
+        nlp.add_pipe(factory)
+    factories = {name: nlp.get_pipe_meta(name).factory for name in nlp.pipe_names}
+    if set(factories.values()).isdisjoint(COMPONENTS):
+        raise ValueError(f"the pipeline {model} has none of the components {', '.join(COMPONENTS)}")
+    for name in (name for name, factory in factories.items() if factory == "noun_coref" and not nouns):
+        nlp.remove_pipe(name)
+    nlp.max_length = MOST_CHARACTERS
+    return nlp
+
+
+class Renewed:
+    """A pipeline for endless streams. spaCy keeps every string that it has seen, so it is loaded afresh at times.
+
+    A memory zone would do the same, but it turns off the tokenizer's cache.
+    """
+
+    most_new_strings = 200_000
+
+    def __init__(self, model: str | None, nouns: bool = True) -> None:
+        self._arguments = model, nouns
+        self._load()
+
+    def _load(self) -> None:
+        self._nlp = load_pipeline(*self._arguments)
+        self._first_strings = len(self._nlp.vocab.strings)
+
+    def __call__(self, text: str) -> Doc:
+        if len(text) > MOST_CHARACTERS:
+            raise ValueError(too_long())
+        if len(self._nlp.vocab.strings) > self._first_strings + self.most_new_strings:
+            self._load()
+        return self._nlp(text)

@@ -1,0 +1,126 @@
+"""Weighing the readings of all the mentions of a text together."""
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import compress
+from typing import NamedTuple
+
+from ..russian.morphology import CACHE_SIZE, CASES
+from .context import Evidence
+from .readings import Reading, readings
+
+ROUNDS = 2
+REPETITION = 25.0
+"""How much likelier a name is once the text has it, than one that the dictionary merely lists."""
+FROM_EACH_FORM, FROM_SAME_FORM = 3.0, 0.8
+"""The most support that counts. Twenty times «Ламберту» prove less than one «Ламберт» and one «Ламбертом»."""
+_CASE_FLAGS = [[bits >> i & 1 for i in range(len(CASES))] for bits in range(1 << len(CASES))]
+
+
+class Options(NamedTuple):
+    """A mention's readings, with what the weighing needs of them."""
+
+    readings: Sequence[Reading]
+    odds: list[float]
+    senses: list[tuple[str, str]]
+    """Each distinct (role, nominative and gender) of its words, with the same and the word as written."""
+    uses: list[list[tuple[int, float]]]
+    """For each reading: the senses of its words, each with what one mention elsewhere multiplies it by."""
+
+
+@lru_cache(maxsize=CACHE_SIZE // 8)
+def options_of(mention: str) -> Options:
+    own, uses = readings(mention), []
+    senses: dict[tuple[str, str], int] = {}
+    for reading in own:
+        repetition = REPETITION ** (1 / max(len(reading.parts), 1))
+        words = [
+            (part, piece) for part, piece in zip(reading.parts, reading.cut.pieces, strict=True) if not piece.initial
+        ]
+        keys = [(key := f"{part.role} {part.lemma} {reading.gender}", f"{key} {piece.text}") for part, piece in words]
+        gains = [repetition * math.exp(-part.prior) for part, _ in words]
+        uses.append([(senses.setdefault(key, len(senses)), gain) for key, gain in zip(keys, gains, strict=True)])
+    return Options(own, [math.exp(reading.score - own[0].score) for reading in own], list(senses), uses)
+
+
+def case_weights(reading: Reading, evidence: Evidence) -> list[float]:
+    return [weight * flag for weight, flag in zip(evidence[reading.gender], _CASE_FLAGS[reading.cases], strict=True)]
+
+
+def _shares(weights: list[float]) -> list[float]:
+    total = sum(weights)
+    return [weight / total for weight in weights]
+
+
+def share_case(options: Sequence[Options], evidence: Sequence[Evidence]) -> None:
+    """«Принял Александра Жукова и Александру Жукову»: two conjuncts are in one case."""
+    beliefs = []
+    for own, context in zip(options, evidence, strict=True):
+        rows = [
+            [odds * weight for weight in case_weights(reading, context)]
+            for reading, odds in zip(own.readings, own.odds, strict=True)
+        ]
+        beliefs.append(_shares([sum(column) for column in zip(*rows, strict=True)]))
+    for context, other in zip(evidence, reversed(beliefs), strict=True):
+        for gender, weights in context.items():
+            context[gender] = [weight * (chance + 0.02) for weight, chance in zip(weights, other, strict=True)]
+
+
+def weigh_together(
+    options: Sequence[Options], evidence: Sequence[Evidence], conjuncts: Sequence[int] = ()
+) -> list[list[float]]:
+    """The probability of each reading of each mention. A name that other mentions have is likelier.
+
+    A mention in `conjuncts` is joined to the one before it by «и», so the two are different people.
+    """
+    partners = {i: i - 1 for i in conjuncts} | {i - 1: i for i in conjuncts}
+    alone = [
+        [
+            odds * sum(compress(context[reading.gender], _CASE_FLAGS[reading.cases]))
+            for reading, odds in zip(own.readings, own.odds, strict=True)
+        ]
+        for own, context in zip(options, evidence, strict=True)
+    ]
+    chances = [_shares(weights) for weights in alone]
+    for _ in range(ROUNDS if len(options) > 1 else 0):
+        support = [_support(own, shares) for own, shares in zip(options, chances, strict=True)]
+        by_form, by_key = _totals(options, support)
+        for i, own in enumerate(options):
+            others = [
+                by_key[key] - min(by_form[form], FROM_EACH_FORM) + min(by_form[form] - mine, FROM_SAME_FORM)
+                for (key, form), mine in zip(own.senses, support[i], strict=True)
+            ]
+            if i in partners:
+                partner = dict(zip((key for key, _ in options[partners[i]].senses), support[partners[i]], strict=True))
+                others = [share - partner.get(key, 0) for (key, _), share in zip(own.senses, others, strict=True)]
+            # A doubtful reading elsewhere counts for even less than its probability.
+            others = [share * share / (share + 0.3) if share > 0.02 else 0.0 for share in others]
+            weights = list(alone[i])
+            for j, uses in enumerate(own.uses if any(others) else ()):
+                for sense, gain in uses:
+                    weights[j] *= 1 + gain * others[sense]
+            chances[i] = _shares(weights)
+    return chances
+
+
+def _support(options: Options, chances: list[float]) -> list[float]:
+    support = [0.0] * len(options.senses)
+    for uses, chance in zip(options.uses, chances, strict=True):
+        for sense, _ in uses:
+            support[sense] += chance
+    return support
+
+
+def _totals(options: Sequence[Options], support: list[list[float]]) -> tuple[dict[str, float], dict[str, float]]:
+    by_form: dict[str, float] = defaultdict(float)
+    keys = {}
+    for own, shares in zip(options, support, strict=True):
+        for (key, form), share in zip(own.senses, shares, strict=True):
+            by_form[form] += share
+            keys[form] = key
+    by_key: dict[str, float] = defaultdict(float)
+    for form, share in by_form.items():
+        by_key[keys[form]] += min(share, FROM_EACH_FORM)
+    return by_form, by_key

@@ -1,0 +1,1 @@
+"""Chains of noun phrases: heads, their pair features, clustering and the edges of mentions."""

@@ -1,0 +1,39 @@
+"""The possible first and last words of the mention that a head heads."""
+
+import numpy as np
+
+from ..anaphora.features import steps
+from ..models.ranker import Pairs
+from ..russian.text import Text
+
+EDGE_FEATURES = 16
+SIDES = {"left.": -np.arange(11), "right.": np.arange(17)}
+
+
+class EdgeMaker:
+    def __init__(self, text: Text) -> None:
+        self.text = text
+        marks = (
+            text.is_any('"'),
+            text.is_any("(", ")"),
+            text.is_any(","),
+            text.has("VERB", 0.5),
+            text.has("PREP", 0.5),
+        )
+        self.running = [np.concatenate([[0], np.cumsum(flag)]) for flag in marks]
+
+    def pairs(self, heads: np.ndarray, side: str) -> Pairs:
+        """For each head, the words of its sentence that the mention may reach on one side."""
+        table = heads[:, None] + SIDES[side]
+        inside = table.clip(0, len(self.text) - 1)
+        kept = (table == inside) & (self.text.sentence[inside] == self.text.sentence[heads][:, None])
+        head, edge = heads[np.nonzero(kept)[0]], table[kept]
+        low, high = np.minimum(head, edge), np.maximum(head, edge) + 1
+        quotes, brackets, commas, verbs, prepositions = (count[high] - count[low] for count in self.running)
+        features = [
+            *steps(high - low, 2, 3, 4, 5, 7, 10),
+            np.log(high - low),
+            *(quotes > 0, quotes % 2, brackets > 0, brackets % 2, commas > 0, commas > 1, verbs > 0),
+            *steps(prepositions, 1, 2),
+        ]
+        return Pairs(head, edge, edge, np.arange(len(head)), np.array(features, dtype="float32").T)

@@ -1,0 +1,125 @@
+"""Which earlier heads each head considers, and what the network is told about each pair."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ..anaphora.features import NONE, Choices, steps
+from ..models.ranker import Pairs
+from ..russian.morphology import CODES
+from ..russian.pronouns import PLURAL
+from ..russian.text import Text
+from .heads import NOBODY, Heads
+
+LINK_FEATURES = 48
+BATCH = 512
+NEAREST, ALIKE, PROMINENT = 6, 3, 8
+_LOOK_BACK = 60
+
+
+def _earlier(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """For each row, the row before it and the row after it with the same key; NONE and the length if none."""
+    order = np.argsort(keys, kind="stable")
+    same = keys[order[1:]] == keys[order[:-1]]
+    before, after = np.full(len(keys), NONE), np.full(len(keys), len(keys))
+    before[order[1:][same]], after[order[:-1][same]] = order[:-1][same], order[1:][same]
+    return before, after
+
+
+class LinkMaker:
+    def __init__(self, text: Text, heads: Heads, vectors: np.ndarray) -> None:
+        """`vectors` has a row for each head."""
+        self.text, self.heads = text, heads
+        words = heads.words
+        self.vectors = vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), np.float32(1))
+        self.chains = [_earlier(keys)[0] for keys in (heads.lemma, heads.entity, heads.stem, heads.acronym)]
+        self.next_of_entity = _earlier(heads.entity)[1]
+        self.count = np.bincount(heads.entity)[heads.entity]
+        self.quoted = (text.is_any('"') & ~text.glued)[words - 1]
+        self.proper = heads.is_name | self.quoted | (text.has("title") & ~text.sentence_start)[words]
+        self.animate = (heads.person != NOBODY) | text.has("anim", 0.3)[words]
+        self.pools = [np.flatnonzero(self.proper), np.flatnonzero(~self.proper & (self.animate | (self.count > 1)))]
+        self.lemmas = np.pad(text.codes[:, CODES.index("lemma")], 3)
+        self.content = np.pad(~text.has("mark") & ~text.has("PREP", 0.5) & ~text.has("CONJ", 0.5), 3)
+        self.line = np.cumsum(text.new_line)
+
+    def batches(self) -> Iterator[tuple[np.ndarray, Choices]]:
+        """Each pair's head, as a row of `Heads`, with the pairs."""
+        for start in range(0, len(self.heads), BATCH):
+            yield self.choices(np.arange(start, min(start + BATCH, len(self.heads))))
+
+    def choices(self, rows: np.ndarray) -> tuple[np.ndarray, Choices]:
+        table = np.sort(self._considered(rows), axis=1)
+        kept = np.diff(table, axis=1, prepend=NONE - 1) > 0
+        own, other = rows[np.nonzero(kept)[0]], table[kept]
+        real, words = other != NONE, self.heads.words
+        head = np.where(real, words[other], words[own])
+        keys = own * (len(self.text) + 1) + np.where(real, self.heads.entity[other] + 1, 0)
+        about_pair = [*self._likeness(own, other), *self._distance(own, other)]
+        about_head = [~real, np.log(np.minimum(self.count[own], 20)) / 2, *self._traits(own)]
+        features = np.array(about_pair + about_head, dtype="float32").T
+        features[~real, : len(about_pair)] = 0
+        return own, Choices(Pairs(words[own], head, head, np.unique(keys, return_inverse=True)[1], features), other)
+
+    def _considered(self, rows: np.ndarray) -> np.ndarray:
+        """The nearest heads, the latest that are alike, and the latest mention of each prominent thing."""
+        columns = [np.full((len(rows), 1), NONE), np.maximum(rows[:, None] - np.arange(1, NEAREST + 1), NONE)]
+        for chain in self.chains:
+            at = rows
+            for _ in range(ALIKE):
+                at = np.where(at == NONE, NONE, chain[at])
+                columns.append(at[:, None])
+        for pool in (pool for pool in self.pools if len(pool)):
+            places = np.searchsorted(pool, rows)[:, None] - np.arange(1, _LOOK_BACK + 1)
+            earlier = pool[places.clip(0)]
+            latest = (places >= 0) & (self.next_of_entity[earlier] >= rows[:, None])
+            columns.append(np.where(latest & (latest.cumsum(axis=1) <= PROMINENT), earlier, NONE))
+        return np.concatenate(columns, axis=1)
+
+    def _traits(self, rows: np.ndarray) -> list[np.ndarray]:
+        heads = self.heads
+        return [
+            heads.is_name[rows],
+            heads.person[rows] != NOBODY,
+            self.proper[rows],
+            self.quoted[rows],
+            self.animate[rows],
+        ]
+
+    def _likeness(self, own: np.ndarray, other: np.ndarray) -> list[np.ndarray]:
+        heads, codes = self.heads, self.text.codes
+        word, earlier = heads.words[own], heads.words[other]
+        features = [
+            *(keys[own] == keys[other] for keys in (heads.lemma, heads.entity, heads.stem, heads.acronym)),
+            *(codes[word, column] == codes[earlier, column] for column in (0, CODES.index("prefix"))),
+            *(chain[own] == other for chain in self.chains[:2]),
+            self.next_of_entity[other] >= own,
+            (heads.person[own] != NOBODY)
+            & (heads.person[other] != NOBODY)
+            & (heads.person[own] != heads.person[other]),
+            heads.classes[own] & heads.classes[other] > 0,
+            (heads.classes[own] == PLURAL) != (heads.classes[other] == PLURAL),
+            np.einsum("ij,ij->i", self.vectors[own], self.vectors[other]) * 2,
+            np.log(np.minimum(self.count[other], 20)) / 2,
+            *self._traits(other),
+        ]
+        # «Верховный суд» and «городской суд» differ in the words around them.
+        for offset in (-2, -1, 1, 2):
+            mine, theirs = word + 3 + offset, earlier + 3 + offset
+            both = self.content[mine] & self.content[theirs]
+            features += [both & (self.lemmas[mine] == self.lemmas[theirs])]
+            features += [both & (self.lemmas[mine] != self.lemmas[theirs])] * (abs(offset) == 1)
+        return features
+
+    def _distance(self, own: np.ndarray, other: np.ndarray) -> list[np.ndarray]:
+        text, word, earlier = self.text, self.heads.words[own], self.heads.words[other]
+        return [
+            np.log1p(np.minimum(np.abs(word - earlier), 1000)) / 3,
+            *steps(word - earlier, 2, 3, 5, 10),
+            *steps(own - other, 2, 3),
+            *steps(text.sentence[word] - text.sentence[earlier], 1, 2, 3, 6),
+            *steps(self.line[word] - self.line[earlier], 1, 2),
+            text.sentence[earlier] == 1,
+            text.quotation[word] == text.quotation[earlier],
+            text.quotation[earlier] > 0,
+        ]

@@ -1,0 +1,81 @@
+"""The words that can head a mention, with what ties them to each other."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..anaphora.candidates import NOT_A_PRONOUN, Named, find_anaphors, find_candidates
+from ..russian.morphology import CODES
+from ..russian.text import Text
+
+NOBODY = -1
+LONGEST_ACRONYM = 5
+
+
+@dataclass
+class Heads:
+    """One entry for each head, in text order. Keys are small integers, equal where the heads are alike."""
+
+    words: np.ndarray
+    person: np.ndarray
+    """For a name and for the job before it, the person; else NOBODY."""
+    is_name: np.ndarray
+    classes: np.ndarray
+    entity: np.ndarray
+    lemma: np.ndarray
+    stem: np.ndarray
+    acronym: np.ndarray
+    """Equal for «ЦБ», «Центробанк» and «Центральный банк»."""
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+
+def find_heads(text: Text, names: list[Named]) -> Heads:
+    anaphors = find_anaphors(text)
+    # With no plural pronoun to serve, the candidates have no groups among them.
+    candidates = find_candidates(text, replace(anaphors, agrees=anaphors.agrees * 0), names)
+    rows = candidates.kind == NOT_A_PRONOUN
+    words, name = candidates.last[rows], candidates.name[rows]
+    persons = {mention.head: mention.person for mention in names if mention.person is not None}
+    person = np.array([persons.get(head, NOBODY) for head in name.tolist()], dtype=int)
+    lemma, stem = (
+        np.unique(text.codes[words, CODES.index(code)], return_inverse=True)[1] for code in ("lemma", "stem")
+    )
+    return Heads(
+        words,
+        person,
+        name == words,
+        candidates.classes[rows],
+        candidates.entity[rows],
+        lemma,
+        stem,
+        _acronyms(text, words),
+    )
+
+
+def _acronyms(text: Text, words: np.ndarray) -> np.ndarray:
+    keys = np.arange(len(words))
+    short: dict[str, int] = {}
+    for row in np.flatnonzero(text.has("upper")[words]).tolist():
+        if len(key := text.key(words[row])) <= LONGEST_ACRONYM:
+            keys[row] = short.setdefault(key, row)
+    first_letters = {key[0] for key in short}
+    adjective = (text.has("ADJF", 0.3) | text.has("PRTF", 0.3)).tolist()
+    for row, i in enumerate(words.tolist() if short else ()):
+        start = i
+        while start > max(i - 3, 0) and adjective[start - 1]:
+            start -= 1
+        for first in range(start, i + 1):
+            word = text.words[first]
+            if word.key[0] in first_letters and not word.may_be("upper"):
+                letters = "".join(
+                    own.key[0] for own in text.words[first : first + 7] if len(own.key) > 2 or own.may_be("mark")
+                )
+                options = [letters[:length] for length in range(LONGEST_ACRONYM, max(i - first, 1), -1)]
+                # «Центробанк» holds its second initial inside.
+                options += (
+                    [word.key[0] + letter for letter in word.key[3:-2]] if first == i and word.capitalised else []
+                )
+                keys[row] = next((short[option] for option in options if option in short), keys[row])
+    return keys

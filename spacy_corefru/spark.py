@@ -1,0 +1,66 @@
+"""Annotating a Spark DataFrame. Needs the `spark` extra."""
+
+from functools import cache
+from typing import Any
+
+from pyspark.sql import DataFrame
+from pyspark.sql.functions import udf
+from pyspark.sql.types import StringType
+
+from .components.pipeline import Renewed
+from .models.weights import WeightsError
+from .output.json_lines import to_record
+
+_STRETCH = "start: int, end: int, text: string"
+_NAME = ", ".join(
+    f"{key}: string" for key in ("id", "name", "first", "patronymic", "last", "nickname", "suffix", "gender")
+)
+SCHEMA = f"""struct<
+    format_version: int,
+    persons: array<struct<
+        {_NAME}, addresses: array<string>, descriptors: array<string>,
+        mentions: array<struct<{_STRETCH}, normal: string, case: string>>,
+        pronouns: array<struct<{_STRETCH}>>,
+        descriptions: array<struct<{_STRETCH}>>
+    >>,
+    pronouns: array<struct<
+        {_STRETCH}, antecedents: array<struct<{_STRETCH}, person: string>>, score: double, case: string, person: string
+    >>,
+    chains: array<struct<person: string, mentions: array<struct<{_STRETCH}>>, includes: array<int>>>,
+    error: string
+>"""
+
+# A worker imports this module once, and so loads each pipeline once.
+_pipeline = cache(Renewed)
+
+
+def _annotate(text: str | None, model: str | None, nouns: bool) -> dict[str, Any]:
+    nlp = _pipeline(model, nouns)
+    if text is None:
+        return {"error": "the text is null"}
+    try:
+        return to_record(nlp(text))
+    except WeightsError:
+        raise
+    except Exception as error:  # One row must not fail the job.
+        return {"error": str(error) or type(error).__name__}
+
+
+def with_persons(
+    frame: DataFrame,
+    text_column: str = "text",
+    output_column: str = "corefru",
+    *,
+    model: str | None = None,
+    nouns: bool = True,
+) -> DataFrame:
+    """Add a column with the fields of `corefru annotate`'s JSON, and `error`, which is null unless the row failed.
+
+    `model` is a pipeline that every worker can load, in place of the bundled one.
+    """
+    if text_column not in frame.columns or not isinstance(frame.schema[text_column].dataType, StringType):
+        raise ValueError(f"The DataFrame has no string column {text_column!r}; it has {frame.dtypes}.")
+    if output_column.lower() in map(str.lower, frame.columns):
+        raise ValueError(f"The DataFrame already has a column {output_column!r}. Give another output_column.")
+    annotate = udf(lambda text: _annotate(text, model, nouns), SCHEMA, useArrow=False)
+    return frame.withColumn(output_column, annotate(frame[f"`{text_column}`"]))

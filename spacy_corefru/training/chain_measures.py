@@ -1,0 +1,174 @@
+"""The measures of pronouns, resolved text and whole chains on a corpus with gold coreference."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from spacy.tokens import Doc
+
+from ..anaphora.candidates import nouns
+from ..components import annotations
+from ..components.pronoun_forest import tagged_case
+from ..components.words import Words
+from ..output.resolved import resolve
+from ..russian.pronouns import Kind
+from .corpora.document import Document, Extent
+from .labels import head_mentions
+from .metrics.counts import Counts, summary
+from .metrics.lea import Chains, lea
+from .metrics.pronouns import GoldChains, score_pronouns
+from .scorers import answers_of, predicted_chains
+
+Scores = dict[str, Any]
+HIGH_SCORE = 0.9
+
+
+@dataclass
+class Judged:
+    """A predicted Doc with its gold chains."""
+
+    doc: Doc
+    document: Document
+
+    def __post_init__(self) -> None:
+        self.gold = GoldChains(self.document.text, self.document.chains, self.document.includes)
+        self.stored = annotations.read(self.doc)
+
+    def verdicts(self) -> list[tuple[float, bool]]:
+        """The score of each link of a personal pronoun, and whether it is right."""
+        answers = answers_of(self.doc, Kind.PERSONAL)
+        return [(self.stored.links[at].score, self.gold.is_right(at, heads)) for at, heads in answers.items()]
+
+    def chain_of_person(self, person: int) -> int | None:
+        """The gold chain that most of a predicted person's names are in."""
+        chains = Counter(self.gold.chain_of(start) for start, _ in self.stored.mentions[person])
+        return max((chain for chain in chains if chain is not None), key=chains.__getitem__, default=None)
+
+
+def link_scores(texts: Sequence[Judged]) -> Scores:
+    scores: Scores = {
+        kind.name.lower(): summary([score_pronouns(text.gold, answers_of(text.doc, kind), kind) for text in texts])
+        for kind in Kind
+    }
+    sure = [[right for score, right in text.verdicts() if score >= HIGH_SCORE] for text in texts]
+    return scores | {"scored_0.9_or_more": _share(sure)}
+
+
+def _share(verdicts: Sequence[Sequence[bool]]) -> Scores:
+    """The share that is right, with its 95% interval."""
+    scores = summary([Counts(sum(own), len(own), sum(own), len(own)) for own in verdicts])
+    return {"right": scores["f"], "low": scores["f_low"], "high": scores["f_high"], "count": scores["gold"]}
+
+
+def curve(texts: Sequence[Judged]) -> Scores:
+    """Precision and recall by threshold, and how often links in each band of scores are right."""
+    scores, right = np.array([verdict for text in texts for verdict in text.verdicts()]).reshape(-1, 2).T
+    counted = sum(len(text.gold.counted(Kind.PERSONAL)) for text in texts)
+    table = {}
+    for threshold in np.arange(10) / 10:
+        above, band = scores >= threshold, (scores >= threshold) & (scores <= threshold + 0.1)
+        row = {"p": right[above].sum() / max(above.sum(), 1), "r": right[above].sum() / max(counted, 1)}
+        row["right_up_to_next"] = right[band].sum() / max(band.sum(), 1)
+        table[f"{threshold:.1f}"] = {key: round(float(value), 3) for key, value in row.items()}
+    return table
+
+
+def replacement_scores(texts: Sequence[Judged]) -> Scores:
+    """Whether each replacement in resolved text names the right referent."""
+    verdicts = []
+    for text in texts:
+        own = []
+        for edit in resolve(text.doc).edits:
+            heads = [start for start, _ in text.stored.links[edit.pronoun].heads]
+            # What is written is the person's name, so a description stands for its person's chain.
+            owners = [None if text.stored.name_at(head) else text.stored.owner_of_head(head) for head in heads]
+            chains = {
+                text.gold.chain_of(head) if owner is None else text.chain_of_person(owner)
+                for head, owner in zip(heads, owners, strict=True)
+            }
+            own.append(
+                edit.pronoun in text.gold.pronouns and text.gold.fits(text.gold.pronouns[edit.pronoun][0], chains)
+            )
+        verdicts.append(own)
+    counted = sum(len(text.gold.counted(Kind.PERSONAL)) for text in texts)
+    return _share(verdicts) | {"coverage": round(sum(map(len, verdicts)) / max(counted, 1), 4)}
+
+
+def chain_scores(texts: Sequence[Judged]) -> Scores:
+    golds = [(text.document.chains, text.document.includes) for text in texts]
+    return {
+        name: summary([lea(gold, predict(text.doc)) for gold, text in zip(golds, texts, strict=True)])
+        for name, predict in (("lea", predicted_chains), ("lea_same_lemma", same_lemma_chains))
+    }
+
+
+def same_lemma_chains(doc: Doc) -> Chains:
+    """A baseline: the nouns of one lemma are a chain, each with the adjectives before it; a name is one noun."""
+    words, stored = Words(doc), annotations.read(doc)
+    adjective = words.has("ADJF", 0.5)
+    chains: dict[str, set[Extent]] = defaultdict(set)
+    for i in np.flatnonzero(nouns(words)).tolist():
+        start = i
+        while start and adjective[start - 1] and not words.sentence_start[start]:
+            start -= 1
+        name = stored.name_at(int(words.starts[i]))
+        lemma = words.words[words.between(*name)[1] - 1 if name else i].lemma
+        chains[lemma].add(name or words.extent(start, i + 1))
+    repeated = [sorted(chain) for chain in chains.values() if len(chain) > 1]
+    return repeated, [[] for _ in repeated]
+
+
+def teacher_scores(texts: Sequence[Judged], references: Sequence[Doc]) -> Scores:
+    """The measures that need the teacher's tags: to tell which gold chains are named persons, and for case."""
+    pronouns, descriptions, cases = [], [], []
+    for text, reference in zip(texts, references, strict=True):
+        words = Words(reference)
+        heads = head_mentions(words, reference, text.gold)
+        named = {
+            noun
+            for word, noun in heads.items()
+            if word < len(words) and reference[words.tokens[word]].ent_type_ == "PER"
+        }
+        pronouns.append(_named_pronouns(text, {chain for *_, chain in named}))
+        descriptions.append(_descriptions(text, named))
+        tokens = (
+            reference[words.tokens[words.between(edit.pronoun, edit.pronoun + 1)[0]]]
+            for edit in resolve(text.doc).edits
+        )
+        cases.append(
+            [tagged_case(token) == text.stored.links[token.idx].case for token in tokens if tagged_case(token)]
+        )
+    return {"named_persons": summary(pronouns), "descriptions": summary(descriptions), "case_agreement": _share(cases)}
+
+
+def _named_pronouns(text: Judged, persons: set[int]) -> Counts:
+    """Recall over the pronouns of named persons; precision over the answers that are in such a chain or a name."""
+    gold, answers = text.gold, answers_of(text.doc, Kind.PERSONAL)
+    wanted = [at for at in gold.counted(Kind.PERSONAL) if gold.pronouns[at][0] in persons]
+    given = [
+        at
+        for at, heads in answers.items()
+        if len(heads) == 1 and (gold.chain_of(heads[0]) in persons or text.stored.name_at(heads[0]))
+    ]
+    precise, recalled = (sum(at in answers and gold.is_right(at, answers[at]) for at in own) for own in (given, wanted))
+    return Counts(precise, len(given), recalled, len(wanted))
+
+
+def _descriptions(text: Judged, named: set[tuple[int, int, int]]) -> Counts:
+    """A description is right if its head is in its person's gold chain."""
+    gold, stored = text.gold, text.stored
+    first_heads = {
+        (start, end): min(heads) for chain in stored.sources[2].get("chains", ()) for start, end, heads in chain
+    }
+    given = [
+        (first_heads[extent], text.chain_of_person(i))
+        for i, extents in enumerate(stored.descriptions)
+        for extent in extents
+    ]
+    right = [(head, chain) for head, chain in given if chain is not None and gold.chain_of(head) == chain]
+    persons = {chain for *_, chain in named}
+    wanted = [noun for noun in gold.nouns if noun[2] in persons and noun not in named]
+    recalled = sum(any(start <= head < end and chain == own for head, own in right) for start, end, chain in wanted)
+    return Counts(len(right), len(given), recalled, len(wanted))

@@ -1,0 +1,44 @@
+import pytest
+from support import COURT, NEWS, links, pipeline
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Олег Рогов вошёл. Он сел. Ему принесли чай.", [("Он", "Олег"), ("Ему", "Олег")]),
+        ("Олег Рогов вошёл. Она села.", []),
+        ("Он пришёл. Она ушла.", []),
+        ("Министр Данилова уехала. Она вернётся в среду.", [("Она", "Данилова")]),
+        ("Приехали Олег, Анна и Глеб. Они привезли книги.", [("Они", "Олег", "Анна", "Глеб")]),
+        ("Олег Рогов позвонил Анне Котовой. Они договорились о встрече.", [("Они", "Олег", "Анне")]),
+        ("Это дом, который построил отец.", [("который", "дом")]),
+        ("Анна Котова забыла свой зонт.", [("свой", "Анна")]),
+        ("«Я уйду», — сказал Петров.", [("Я", "Петров")]),
+        ("Петров вошёл. Я ждал.", []),
+        ("Олег Рогов окончил институт им. Губкина.", []),
+        ("Олег Рогов победил. Родители гордятся им.", [("им.", "Олег")]),
+    ],
+)
+def test_links(nlp, text, expected):
+    assert links(nlp(text)) == expected
+
+
+def test_a_chain_of_pronouns_holds_far_from_the_name(nlp):
+    doc = nlp("Вера Рогова проснулась рано. " + "Она открыла окно. Ей было холодно. Потом она долго пила чай. " * 10)
+    assert len(doc._.persons[0].pronouns) == 30
+
+
+def test_the_threshold_trades_links_for_certainty():
+    loose, strict = (
+        pipeline(pronoun_anaphora={"threshold": value})(NEWS + " Банк купил завод и склад. Он закрылся.")
+        for value in (0.0, 0.9)
+    )
+    assert [token.i for token in strict if token._.antecedents] == [
+        token.i for token in loose if (token._.antecedent_score or 0) >= 0.9
+    ]
+    assert len(links(strict)) < len(links(loose))
+
+
+def test_a_threshold_is_a_probability():
+    with pytest.raises(ValueError, match="from 0 to 1"):
+        pipeline(pronoun_anaphora={"threshold": 40})(COURT)

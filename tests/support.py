@@ -1,0 +1,52 @@
+"""What many tests share."""
+
+from pathlib import Path
+
+import spacy
+
+ROOT = Path(__file__).parent.parent
+COMPONENTS = ("person_mentions", "name_coref", "pronoun_anaphora")
+COURT = "Суд оправдал Анну Орлову. Она поблагодарила адвоката, и Орловой вернули паспорт."
+COUPLE = "Игорь Назаров и Елена Суркова поженились в июне. Они познакомились в университете."
+NEWS = (ROOT / "spacy_corefru" / "example.txt").read_text("utf-8")
+
+
+def pipeline(*names, **configs):
+    nlp = spacy.blank("ru")
+    for name in names or COMPONENTS:
+        nlp.add_pipe(name, config=configs.get(name, {}))
+    return nlp
+
+
+def snapshot(doc):
+    """All that the public interface shows, as plain data."""
+    return {
+        "groups": {
+            key: (
+                [(span.start_char, span.end_char, span.label_) for span in group],
+                list(group.attrs.get("includes", ())),
+            )
+            for key, group in doc.spans.items()
+        },
+        "names": [span._.person_name for span in doc.spans.get("person_mentions", ())],
+        "persons": [
+            (
+                repr(person),
+                [span.start for span in person.mentions],
+                [span.start for span in (*person.pronouns, *person.descriptions)],
+            )
+            for person in doc._.persons
+        ],
+        "tokens": [
+            (token._.person and token._.person.id, [head.i for head in token._.antecedents], token._.antecedent_score)
+            for token in doc
+        ],
+    }
+
+
+def cast(doc):
+    return {person.name: [span.text for span in person.mentions] for person in doc._.persons}
+
+
+def links(doc):
+    return [(token.text, *(head.text for head in token._.antecedents)) for token in doc if token._.antecedents]

@@ -1,0 +1,45 @@
+"""Runs against a real local Spark session, where the `spark` extra is installed."""
+
+import json
+import os
+import sys
+
+import pytest
+from support import COUPLE, NEWS
+
+from spacy_corefru.components.pipeline import load_pipeline
+from spacy_corefru.output.json_lines import to_record
+
+sql = pytest.importorskip("pyspark.sql", reason="needs the spark extra and Java")
+
+
+@pytest.fixture(scope="module")
+def session():
+    os.environ.update(PYSPARK_PYTHON=sys.executable, SPARK_LOCAL_IP="127.0.0.1")
+    with sql.SparkSession.builder.master("local[2]").config("spark.ui.enabled", "false").getOrCreate() as spark:
+        yield spark
+
+
+def test_spark_gives_what_a_plain_run_gives(session):
+    from spacy_corefru.spark import with_persons
+
+    texts = [NEWS, None, COUPLE, ""]
+    frame = session.createDataFrame(list(enumerate(texts)), "id int, body string")
+    too_long = session.sql("select 4 as id, repeat('я ', 10000001) as body")
+    rows = with_persons(frame.union(too_long), "body").select("id", "corefru").collect()
+    results = {row.id: row.corefru.asDict(recursive=True) for row in rows}
+    nlp = load_pipeline(None)
+    for i in (0, 2, 3):
+        assert results[i] == json.loads(json.dumps(to_record(nlp(texts[i])))) | {"error": None}
+    assert (results[1]["error"], results[1]["persons"]) == ("the text is null", None)
+    assert "over the limit" in results[4]["error"]
+
+
+def test_a_wrong_column_is_refused_before_the_job(session):
+    from spacy_corefru.spark import with_persons
+
+    frame = session.createDataFrame([(1, "")], "id int, text string")
+    with pytest.raises(ValueError, match="no string column 'id'"):
+        with_persons(frame, "id")
+    with pytest.raises(ValueError, match="already has a column"):
+        with_persons(frame, "text", "ID")

@@ -1,0 +1,100 @@
+"""A few generated stories, written in the format of each corpus."""
+
+import json
+import re
+from itertools import product
+
+import numpy as np
+import spacy
+
+from spacy_corefru.training.corpora.sources import LAYOUTS, Source
+
+SPLITS = ("train", "dev", "test")
+PEOPLE = [("Олег", "Рогов", "Глеб", "Котов"), ("Иван", "Сомов", "Марк", "Ершов"), ("Антон", "Зуев", "Борис", "Дёмин")]
+
+
+def story(people):
+    """The text, its names as (start, end, person), and the chain of its pronoun."""
+    a, b, c, d = people
+    text = f"{a} {b} открыл завод . Он нанял рабочих . {c} {d} уехал . {b} остался . {d} вернулся ."
+    names = [(*match.span(), int(d in match.group())) for match in re.finditer(f"{a} {b}|{c} {d}|{b}|{d}", text)]
+    pronoun = text.index("Он ")
+    return text, names, [names[0][:2], (pronoun, pronoun + 2)]
+
+
+def factrueval_files(name, people):
+    text, names, _ = story(people)
+    tokens = list(re.finditer(r"\S+", text))
+    spans, objects = [], []
+    for i, (start, end, _) in enumerate(names):
+        inside = [str(n) for n, token in enumerate(tokens) if start <= token.start() < end]
+        spans.append(f"s{i} surname {start} {end - start} {inside[0]} {len(inside)}  # {' '.join(inside)}")
+        objects.append(f"m{i} Person s{i} # name")
+    members = [" ".join(f"m{i}" for i, own in enumerate(names) if own[2] == person) for person in (0, 1)]
+    return {
+        f"{name}.txt": text,
+        f"{name}.tokens": "\n".join(
+            f"{n} {token.start()} {len(token[0])} {token[0]}" for n, token in enumerate(tokens)
+        ),
+        f"{name}.spans": "\n".join(spans),
+        f"{name}.objects": "\n".join(objects),
+        f"{name}.coref": "\n\n".join(
+            f"e{p} {members[p]}\nfirstname {people[2 * p]}\nlastname {people[2 * p + 1]}" for p in (0, 1)
+        ),
+    }
+
+
+def files(corpus, name, people):
+    text, names, chain = story(people)
+    if corpus == "factrueval":
+        return factrueval_files(name, people)
+    brat = [
+        f"T{i}\tPERSON {s} {e}\t{text[s:e]}\nN{i}\tReference T{i} Wikidata:Q{p}\t" for i, (s, e, p) in enumerate(names)
+    ]
+    tei = text
+    for start, end, person in reversed(names):
+        tei = f'{tei[:start]}<persName ref="#{person}"><surname>{tei[start:end]}</surname></persName>{tei[end:]}'
+    contents = {
+        "nerel": [text, "\n".join(brat)],
+        "rucoco": [json.dumps({"text": text, "entities": [chain], "includes": [[]]})],
+        "rucor": [text],
+        "dostoevsky": [f"<TEI><body><p>{tei}</p></body></TEI>"],
+        "fiction": [text],
+        "runormas": [text, "\n".join(f"{s} {e}" for s, e, _ in names), "\n".join(text[s:e] for s, e, _ in names)],
+    }
+    return {
+        pattern.format(name): content for pattern, content in zip(LAYOUTS[corpus][1], contents[corpus], strict=True)
+    }
+
+
+def write(corpora, lists):
+    lists.mkdir(parents=True, exist_ok=True)
+    documents = {f"{split}{i}": people for split in SPLITS for i, people in enumerate(PEOPLE)}
+    for corpus, (name, people) in product(LAYOUTS, documents.items()):
+        for relative, content in files(corpus, f"devset/{name}" if corpus == "factrueval" else name, people).items():
+            (corpora / corpus / relative).parent.mkdir(parents=True, exist_ok=True)
+            (corpora / corpus / relative).write_text(content, "utf-8")
+    groups = [
+        f"{name}\t{name}\t{start}\t{end - start}"
+        for name, people in documents.items()
+        for start, end in story(people)[2]
+    ]
+    (corpora / "rucor" / "Groups.txt").write_text("\n".join(["doc_id\tchain_id\tshift\tlength", *groups]))
+    (corpora / "rucor" / "Documents.txt").write_text(
+        "\n".join(["doc_id\tpath", *(f"{name}\t{name}" for name in documents)])
+    )
+    for corpus, split in product(LAYOUTS, SPLITS):
+        names = ("devset/" * (corpus == "factrueval") + name for name in documents if name.startswith(split))
+        (lists / f"{corpus}.{split}.txt").write_text("\n".join(names))
+    checksums = {corpus: Source(corpus, corpora / corpus, lists).checksum() for corpus in LAYOUTS}
+    (lists / "checksums.json").write_text(json.dumps(checksums))
+
+
+def write_teacher(path):
+    """A stand-in with entities and vectors."""
+    teacher, rng = spacy.blank("ru"), np.random.default_rng(0)
+    patterns = [{"label": "PER", "pattern": name} for a, b, c, d in PEOPLE for name in (f"{a} {b}", f"{c} {d}", b, d)]
+    teacher.add_pipe("entity_ruler").add_patterns(patterns)
+    for word in story(PEOPLE[0])[0].lower().split():
+        teacher.vocab.set_vector(word, rng.normal(size=16).astype("float32"))
+    teacher.to_disk(path)
