@@ -76,23 +76,7 @@ def length(corpora: Path, file: Path) -> None:
 def repetition(corpora: Path, file: Path) -> None:
     rng, joined = random.Random(0), " ".join(news(corpora))
     surnames = sorted(set(re.findall(r"\b[А-Я][а-я]+[ое]в\b", joined)))
-    firsts = [
-        "Иван",
-        "Пётр",
-        "Олег",
-        "Глеб",
-        "Антон",
-        "Борис",
-        "Виктор",
-        "Денис",
-        "Егор",
-        "Максим",
-        "Павел",
-        "Роман",
-        "Сергей",
-        "Фёдор",
-        "Юрий",
-    ]
+    firsts = "Иван Пётр Олег Глеб Антон Борис Виктор Денис Егор Максим Павел Роман Сергей Фёдор Юрий".split()
     patronymics = ["Иванович", "Петрович", "Олегович", "Глебович", "Антонович", "Борисович", "Ильич", "Юрьевич"]
     names = (" ".join(map(rng.choice, (surnames, firsts, patronymics))) for _ in range(50_000))
     tenfold("50,000 names", "\n".join(names), file)

@@ -46,7 +46,7 @@ def make_noun_model(width: int, steps: list[int], hidden: int) -> Model:
         "method": "tagger",
         "replace_words": {},
         "extend_words": {},
-        "model": {"@architectures": "spacy_corefru.NameTagger.v1", "width": 112, "steps": [1, 2, 4, 1]},
+        "model": {"@architectures": "spacy_corefru.NameTagger.v1", "width": 128, "steps": [1, 2, 4, 0, 1]},
     },
     default_score_weights={"names_f": 1.0, "names_p": 0.0, "names_r": 0.0},
 )

@@ -34,7 +34,7 @@ class PronounLinker:
 
     def __call__(self, doc: Doc) -> Doc:
         threshold = self.tuned_threshold if self.threshold is None else self.threshold
-        words = Words(doc)
+        words = Words.of(doc)
         anaphors, links = find_anaphors(words), []
         if len(anaphors):
             candidates = find_candidates(words, anaphors, named_mentions(doc, words))

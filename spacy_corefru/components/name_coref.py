@@ -60,7 +60,7 @@ class NameCoref(StoredWeights, Pipe):
         return self._weights
 
     def __call__(self, doc: Doc) -> Doc:
-        words = Words(doc)
+        words = Words.of(doc)
         mentions = self.mentions(doc, words)
         forms = comparable_forms(words, mentions)
         clusters = METHODS[self.method][1](mentions, forms, self.weights)

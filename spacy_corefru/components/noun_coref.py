@@ -10,7 +10,7 @@ from spacy.training import Example
 from ..anaphora.candidates import Named
 from ..anaphora.decoding import Options, likely_options
 from ..models.encoder import read
-from ..models.inputs import Inputs, word_inputs
+from ..models.inputs import Inputs
 from ..models.ranker import rank, spread
 from ..models.vectors import Vectors
 from ..nouns.chains import join_heads, merge_overlaps
@@ -36,7 +36,7 @@ class NounCoref(NetworkPipe):
         if not annotations.has_persons(doc) or annotations.LINKS not in doc.spans:
             missing = "pronoun_anaphora" if annotations.has_persons(doc) else "name_coref"
             raise ValueError(f"noun_coref builds on {missing}. Add that to the pipeline before it.")
-        words = Words(doc)
+        words = Words.of(doc)
         names = named_mentions(doc, words)
         heads = find_heads(words, names)
         antecedents = [start for link in annotations.read(doc).links.values() for start, _ in link.heads]
@@ -59,7 +59,7 @@ class NounCoref(NetworkPipe):
     ) -> list[list[tuple[int, int, list[int]]]]:
         """The mentions of each chain: their ranges of words, and their heads."""
         network = self.network
-        inputs = word_inputs(words, network.attrs["vectors"])
+        inputs = words.inputs(network.attrs["vectors"])
         states, options = read(network, inputs), Options()
         for own, choices in link_maker(words, heads, inputs, network.attrs["vectors"]).batches():
             options |= likely_options(own, choices.candidate, rank(network, states, choices.pairs, "link.")[0])

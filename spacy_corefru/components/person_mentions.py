@@ -9,12 +9,12 @@ from spacy.util import filter_spans
 from spacy.vocab import Vocab
 from thinc.api import Model
 
-from ..models.inputs import word_inputs
 from ..models.tagger import BEGIN, INSIDE, OUTSIDE, Tagging, decode, harmonise, tag
 from ..models.weights import Arrays
-from ..names.boundaries import mend, recover, trim
+from ..names.boundaries import mend, trim
 from ..names.normalise import normalise
 from ..names.record import Mention
+from ..names.recovery import missed_names, without_stray_words
 from ..russian.lexicon import Lexicon
 from ..russian.morphology import CODES
 from . import annotations
@@ -37,7 +37,7 @@ class PersonMentions(NetworkPipe):
         self.method, self.lexicon = method, lexicon
 
     def __call__(self, doc: Doc) -> Doc:
-        words = Words(doc)
+        words = Words.of(doc)
         annotations.write_mentions(doc, words, self.find(doc, words))
         return doc
 
@@ -60,9 +60,10 @@ class PersonMentions(NetworkPipe):
         tags = harmonise(tagging.tags, words.codes[:, CODES.index("stem")], words.has("title"))
         cases = tagging.chances("Case")
         begins = tags[:, BEGIN] / (tags[:, BEGIN] + tags[:, INSIDE])
-        ranges = mend(words, decode(tags), self.lexicon, begins)
+        chances = 1 - tags[:, OUTSIDE]
+        ranges = without_stray_words(words, mend(words, decode(tags), self.lexicon, begins), chances)
         mentions = normalise(words, ranges, self.lexicon, cases)
-        if missed := recover(words, mentions, self.lexicon, 1 - tags[:, OUTSIDE]):
+        if missed := missed_names(words, mentions, self.lexicon, chances):
             return normalise(words, mend(words, ranges + missed, self.lexicon, begins), self.lexicon, cases)
         return mentions
 
@@ -72,7 +73,7 @@ class PersonMentions(NetworkPipe):
         return normalise(words, ranges, self.lexicon, self._tag(words).chances("Case")) if ranges else []
 
     def _tag(self, words: Words) -> Tagging:
-        return tag(self.network, word_inputs(words, self.network.attrs["vectors"]))
+        return tag(self.network, words.inputs(self.network.attrs["vectors"]))
 
     def to_arrays(self) -> Arrays:
         return {} if self.method == "rules" else super().to_arrays()

@@ -2,11 +2,14 @@
 
 import spacy
 from spacy.language import Language
+from spacy.tokenizer import Tokenizer
 from spacy.tokens import Doc
 
 from ..limits import MOST_CHARACTERS, too_long
 
 COMPONENTS = ("person_mentions", "name_coref", "pronoun_anaphora", "noun_coref")
+TOKENIZER_CACHE = 100_000
+"""spaCy's default of 10,000 strings is small for an inflected language."""
 
 
 def load_pipeline(model: str | None, nouns: bool = True) -> Language:
@@ -19,6 +22,8 @@ def load_pipeline(model: str | None, nouns: bool = True) -> Language:
         raise ValueError(f"the pipeline {model} has none of the components {', '.join(COMPONENTS)}")
     for name in (name for name, factory in factories.items() if factory == "noun_coref" and not nouns):
         nlp.remove_pipe(name)
+    if isinstance(nlp.tokenizer, Tokenizer):
+        nlp.tokenizer.max_cache_size = TOKENIZER_CACHE
     nlp.max_length = MOST_CHARACTERS
     return nlp
 

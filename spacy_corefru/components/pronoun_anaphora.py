@@ -10,7 +10,6 @@ from ..anaphora.candidates import Anaphors, Candidates
 from ..anaphora.decoding import Options, likely_options
 from ..anaphora.features import PairMaker
 from ..models.encoder import SYNTAX, SYNTAX_COLUMNS, read
-from ..models.inputs import word_inputs
 from ..models.layers import dense, softmax
 from ..models.ranker import rank
 from ..names.record import CASE_NAMES
@@ -39,7 +38,7 @@ class PronounAnaphora(PronounLinker, NetworkPipe):
 
     def predict(self, doc: Doc, words: Words, anaphors: Anaphors, candidates: Candidates) -> tuple[Options, Cases]:
         network = self.network
-        states = read(network, word_inputs(words, network.attrs["vectors"]))
+        states = read(network, words.inputs(network.attrs["vectors"]))
         maker, options = PairMaker(words, candidates), Options()
         for choices in map(maker.choices, anaphors.batches()):
             chances = rank(network, states, choices.pairs)[0]

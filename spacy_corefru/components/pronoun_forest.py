@@ -80,7 +80,7 @@ class PronounForest(PronounLinker, StoredWeights, Pipe):
 
     def __call__(self, doc: Doc) -> Doc:
         if self.trained is None:
-            read_parse(doc, Words(doc))  # A missing parser is the first thing to mend.
+            read_parse(doc, Words.of(doc))  # A missing parser is the first thing to mend.
         return super().__call__(doc)
 
     def pair_chances(

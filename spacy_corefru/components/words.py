@@ -1,10 +1,14 @@
 """The bridge between a `Doc`'s tokens and the words of a `Text`."""
 
+from weakref import WeakKeyDictionary
+
 import numpy as np
 from spacy.tokens import Doc, Span
 from spacy.vocab import Vocab
 
 from ..limits import MOST_CHARACTERS, too_long
+from ..models.inputs import Inputs, word_inputs
+from ..models.vectors import Vectors
 from ..russian.text import Text
 from ..russian.tokens import Tokens
 
@@ -17,19 +21,40 @@ def require_russian(vocab: Vocab, component: str) -> None:
         )
 
 
+_LATEST: "WeakKeyDictionary[Doc, Words]" = WeakKeyDictionary()
+
+
+def _columns(doc: Doc) -> np.ndarray:
+    return doc.to_array(["ORTH", "IDX", "LENGTH"]).reshape(-1, 3)
+
+
 class Words(Text):
     """A `Doc` as a `Text`."""
 
     def __init__(self, doc: Doc) -> None:
         if len(doc) and doc[-1].idx + len(doc[-1]) > MOST_CHARACTERS:
             raise ValueError(too_long())
-        columns = doc.to_array(["ORTH", "IDX", "LENGTH"]).reshape(-1, 3)
-        orths, kinds = np.unique(columns[:, 0], return_inverse=True)
-        strings = doc.vocab.strings
-        starts, lengths = columns[:, 1:].astype(int).T
-        super().__init__(
-            Tokens([strings[orth] for orth in orths.tolist()], kinds, starts, starts + lengths, np.arange(len(doc)))
-        )
+        self._columns = _columns(doc)
+        orths, kinds = np.unique(self._columns[:, 0], return_inverse=True)
+        strings = list(map(doc.vocab.strings.__getitem__, orths.tolist()))
+        starts, lengths = self._columns[:, 1:].astype(int).T
+        super().__init__(Tokens(strings, kinds, starts, starts + lengths, np.arange(len(doc))))
+        self._inputs: tuple[Vectors, Inputs] | None = None
+
+    @staticmethod
+    def of(doc: Doc) -> "Words":
+        """The components of a pipeline take a Doc in turn, so the words of the latest one are kept."""
+        words = _LATEST.get(doc)
+        if words is None or not np.array_equal(words._columns, _columns(doc)):
+            _LATEST.clear()
+            words = _LATEST[doc] = Words(doc)
+        return words
+
+    def inputs(self, vectors: Vectors) -> Inputs:
+        kept = self._inputs
+        if kept is None or kept[0] is not vectors:
+            kept = self._inputs = vectors, word_inputs(self, vectors)
+        return kept[1]
 
     def between(self, start_char: int, end_char: int) -> tuple[int, int]:
         """The range of the words that overlap these characters."""

@@ -26,63 +26,12 @@ _GOVERNMENT = {
 }
 _PREPOSITIONS = {word: cases.split() for cases, words in _GOVERNMENT.items() for word in words.split()}
 # After these a genitive names someone else: «сестра Иванова» may be Ivanov's sister.
-_RELATIONS = frozenset(
-    [
-        "отец",
-        "батюшка",
-        "матушка",
-        "папа",
-        "мама",
-        "мать",
-        "брат",
-        "сестра",
-        "дядя",
-        "дядюшка",
-        "тетя",
-        "тетушка",
-        "тетка",
-        "дед",
-        "дедушка",
-        "бабушка",
-        "сын",
-        "дочь",
-        "дочка",
-        "жена",
-        "муж",
-        "супруг",
-        "супруга",
-        "вдова",
-        "невеста",
-        "жених",
-        "внук",
-        "внучка",
-        "племянник",
-        "племянница",
-        "теща",
-        "тесть",
-        "друг",
-        "подруга",
-        "сосед",
-        "соседка",
-        "коллега",
-        "адвокат",
-        "защитник",
-        "представитель",
-        "помощник",
-        "помощница",
-        "секретарь",
-        "пресс-секретарь",
-        "заместитель",
-        "соперник",
-        "соперница",
-        "преемник",
-        "предшественник",
-        "ученик",
-        "ученица",
-        "наследник",
-        "наследница",
-        "сторонник",
-    ]
+RELATIONS = frozenset(
+    """отец батюшка матушка папа мама мать брат сестра дядя дядюшка тетя тетушка тетка дед дедушка бабушка сын
+    дочь дочка жена муж супруг супруга вдова невеста жених внук внучка племянник племянница теща тесть друг
+    подруга сосед соседка коллега адвокат защитник представитель помощник помощница секретарь
+    пресс-секретарь заместитель соперник соперница преемник предшественник ученик ученица наследник
+    наследница сторонник""".split()
 )
 _FLOOR = 0.01
 _DISAGREEMENT = math.exp(-4.5)
@@ -127,13 +76,13 @@ def _is_adjective(word: Word) -> bool:
 def _weigh_title(word: Word, title: Title, lexicon: Lexicon, evidence: Evidence) -> None:
     """«Госпожа» or «актриса» shows a woman, and «директору» a dative, unless a genitive names someone else."""
     is_address = lexicon.is_address(title.lemma)
-    possessor_possible = title.lemma in _RELATIONS or not (is_address or _is_adjective(word))
+    possessor_possible = title.lemma in RELATIONS or not (is_address or _is_adjective(word))
     gender = lexicon.address_gender(title.lemma) if is_address else noun_gender(word)
     inflects = word.may_be("known") and not short_address(title.lemma) and not word.may_be("Fixd")
     for own, weights in evidence.items():
         for i, case in enumerate(CASES):
             if i == GENITIVE and possessor_possible:
-                weights[i] *= 1 if title.lemma in _RELATIONS or word.may_be(case) else 0.3
+                weights[i] *= 1 if title.lemma in RELATIONS or word.may_be(case) else 0.3
             else:
                 weights[i] *= _DISAGREEMENT ** (1 + is_address) if gender and gender != own else 1
                 weights[i] *= 0.1 if inflects and not word.may_be(case) else 1
@@ -142,19 +91,30 @@ def _weigh_title(word: Word, title: Title, lexicon: Lexicon, evidence: Evidence)
 def _weigh_verbs(text: Text, start: int, end: int, title: Title | None, evidence: Evidence) -> None:
     """A past verb shows its subject's gender, and so which reading can be the subject."""
     first = title.start if title else start
-    after, before = _verb_gender(text, end, 1), _verb_gender(text, first - 1, -1)
+    # An object may stand before the verb: «Дьякова решение не обжаловала».
+    opens = text.sentence_start[first] or text.key(first - 1) in (",", "а")
+    skip = opens and end < len(text) and text.words[end].chance("accs") > 0.2 and text.words[end].chance("inan") > 0.8
+    after, before = _verb_gender(text, end + int(skip), 1), _verb_gender(text, first - 1, -1)
+    after = None if skip and after == MASC else after
     if verb := after or before:
         _other(evidence, verb)[NOMINATIVE] *= _DISAGREEMENT
         # «Директор Остапенко вызвала», «победу одержала Трофимова»: nothing else can be the subject.
-        relative = title and title.lemma in _RELATIONS and (noun_gender(text.words[title.head]) or MASC) == verb
+        relative = title and title.lemma in RELATIONS and (noun_gender(text.words[title.head]) or MASC) == verb
         if not relative and not _subject_before(text, first - (not after), verb):
             evidence[verb][NOMINATIVE] *= 15
         elif not after and first > 1 and _is_subject(text.words[first - 2], verb):
             evidence[verb][NOMINATIVE] *= 0.05  # «Полиция задержала Воронина»
+    elif text.sentence_start[first] and not title and _is_present_verb(text, end):
+        for weights in evidence.values():
+            weights[NOMINATIVE] *= 10  # «Лосева печёт хлеб»
     elif first and text.words[first - 1].chance("VERB") > 0.5 and text.words[first - 1].chance("plur") > 0.5:
         # «Капитаном выбрали Валентина»: one person is not a plural verb's subject.
         for weights in evidence.values() if text.key(end) not in ("и", ",", "с", "(") else ():
             weights[NOMINATIVE] *= 0.1
+
+
+def _is_present_verb(text: Text, i: int) -> bool:
+    return i < len(text) and all(text.words[i].chance(trait) > 0.5 for trait in ("VERB", "3per", "sing"))
 
 
 def _is_subject(word: Word, gender: str) -> bool:
@@ -167,6 +127,12 @@ def _subject_before(text: Text, end: int, gender: str) -> bool:
     for i in range(end - 1, max(end - 12, -1), -1):
         word = text.words[i]
         if text.sentence_start[i + 1] or word.key in ("-", "что", "а", "но", "как"):
+            return False
+        if (
+            word.key == ","
+            and i == end - 1
+            and not any(own.may_be(cell) for own in text.words[max(i - 12, 0) : i] if own.may_be("lower"))
+        ):
             return False
         foreign = word.capitalised and (not word.may_be("known") or word.may_be("Abbr"))
         nominal = word.may_be(cell) and (word.chance("NOUN") + word.chance("NPRO") > 0.3 or word.lemma == "который")

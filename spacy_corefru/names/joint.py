@@ -10,12 +10,14 @@ from typing import NamedTuple
 from ..russian.morphology import CACHE_SIZE, CASES
 from .context import Evidence
 from .readings import Reading, readings
+from .record import CASE_NAMES, PersonName
 
 ROUNDS = 2
 REPETITION = 25.0
 """How much likelier a name is once the text has it, than one that the dictionary merely lists."""
 FROM_EACH_FORM, FROM_SAME_FORM = 3.0, 0.8
 """The most support that counts. Twenty times «Ламберту» prove less than one «Ламберт» and one «Ламбертом»."""
+SURE_OF_GENDER = 0.88
 _CASE_FLAGS = [[bits >> i & 1 for i in range(len(CASES))] for bits in range(1 << len(CASES))]
 
 
@@ -28,6 +30,10 @@ class Options(NamedTuple):
     """Each distinct (role, nominative and gender) of its words, with the same and the word as written."""
     uses: list[list[tuple[int, float]]]
     """For each reading: the senses of its words, each with what one mention elsewhere multiplies it by."""
+    wordings: list[int]
+    """Equal for the readings that differ only in gender and case."""
+    names: dict[int, PersonName]
+    """Those readings that have been chosen, written out."""
 
 
 @lru_cache(maxsize=CACHE_SIZE // 8)
@@ -42,10 +48,12 @@ def options_of(mention: str) -> Options:
         keys = [(key := f"{part.role} {part.lemma} {reading.gender}", f"{key} {piece.text}") for part, piece in words]
         gains = [repetition * math.exp(-part.prior) for part, _ in words]
         uses.append([(senses.setdefault(key, len(senses)), gain) for key, gain in zip(keys, gains, strict=True)])
-    return Options(own, [math.exp(reading.score - own[0].score) for reading in own], list(senses), uses)
+    wordings = [[part[:2] for part in reading.parts] for reading in own]
+    odds = [math.exp(reading.score - own[0].score) for reading in own]
+    return Options(own, odds, list(senses), uses, list(map(wordings.index, wordings)), {})
 
 
-def case_weights(reading: Reading, evidence: Evidence) -> list[float]:
+def _case_weights(reading: Reading, evidence: Evidence) -> list[float]:
     return [weight * flag for weight, flag in zip(evidence[reading.gender], _CASE_FLAGS[reading.cases], strict=True)]
 
 
@@ -59,7 +67,7 @@ def share_case(options: Sequence[Options], evidence: Sequence[Evidence]) -> None
     beliefs = []
     for own, context in zip(options, evidence, strict=True):
         rows = [
-            [odds * weight for weight in case_weights(reading, context)]
+            [odds * weight for weight in _case_weights(reading, context)]
             for reading, odds in zip(own.readings, own.odds, strict=True)
         ]
         beliefs.append(_shares([sum(column) for column in zip(*rows, strict=True)]))
@@ -124,3 +132,20 @@ def _totals(options: Sequence[Options], support: list[list[float]]) -> tuple[dic
     for form, share in by_form.items():
         by_key[keys[form]] += min(share, FROM_EACH_FORM)
     return by_form, by_key
+
+
+def choose(options: Options, chances: list[float], evidence: Evidence) -> PersonName:
+    """The likeliest name. Its gender is left open if the other gender gives the same words often enough."""
+    totals = [0.0] * len(chances)
+    for wording, chance in zip(options.wordings, chances, strict=True):
+        totals[wording] += chance
+    wording = totals.index(max(totals))
+    alike = [i for i, own in enumerate(options.wordings) if own == wording]
+    best = max(alike, key=chances.__getitem__)
+    reading = options.readings[best]
+    share = sum(chances[i] for i in alike if options.readings[i].gender == reading.gender) / totals[wording]
+    if best not in options.names:
+        options.names[best] = reading.name()
+    weights = _case_weights(reading, evidence)
+    gender = reading.gender if share >= SURE_OF_GENDER and not reading.family else None
+    return PersonName(**vars(options.names[best]) | {"gender": gender, "case": CASE_NAMES[weights.index(max(weights))]})

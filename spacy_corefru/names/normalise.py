@@ -1,23 +1,20 @@
 """From ranges of words to parsed names: each mention's reading, then its titles."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from ..russian.declension import FEM, FIRST, GENDERS, LAST, PATRONYMIC, family_members
+from ..russian.declension import FEM, family_members
 from ..russian.lexicon import Lexicon
 from ..russian.spelling import fold
 from ..russian.text import Text
-from .context import Evidence, weigh_context
+from .context import weigh_context
 from .descriptors import address_before, agrees, descriptor_after, descriptor_before, short_address
-from .joint import case_weights, options_of, share_case, weigh_together
-from .readings import Reading
+from .joint import choose, options_of, share_case, weigh_together
 from .record import CASE_NAMES, Mention, PersonName
 from .roles import respell
 
-SURE_OF_GENDER = 0.88
 _NICKNAME_CUES = frozenset({"прозвище", "кличка", "ник", "псевдоним", "никнейм", "позывной", "прозвать"})
 
 
@@ -35,7 +32,7 @@ def normalise(
         share_case(options[i - 1 : i + 1], evidence[i - 1 : i + 1])
     mentions: list[Mention] = []
     for i, chances in enumerate(weigh_together(options, evidence, conjuncts)):
-        name = choose(options[i].readings, chances, evidence[i])
+        name = choose(options[i], chances, evidence[i])
         ceiling = ranges[i + 1][0] if i + 1 < len(ranges) else len(text)
         mention = _with_titles(text, Mention(*ranges[i], name), mentions[-1].end if i else 0, ceiling, lexicon)
         mentions.append(mention)
@@ -50,30 +47,6 @@ def _cases(text: Text, start: int, end: int, cases: np.ndarray | None) -> list[f
     rows = cases[start:end].tolist()
     rows = [row for row, word in zip(rows, text.words[start:end], strict=True) if len(word.key) > 1] or rows
     return [sum(column) / len(rows) for column in zip(*rows, strict=True)]
-
-
-def choose(options: Sequence[Reading], chances: list[float], evidence: Evidence) -> PersonName:
-    """The likeliest name. Its gender is left open if the other gender gives the same words often enough."""
-    by_words: dict[tuple, dict[str, float]] = defaultdict(lambda: dict.fromkeys(GENDERS, 0.0))
-    keys = [tuple(part[:2] for part in reading.parts) for reading in options]
-    for key, reading, chance in zip(keys, options, chances, strict=True):
-        by_words[key][reading.gender] += chance
-    best = max(range(len(options)), key=lambda i: (sum(by_words[keys[i]].values()), chances[i]))
-    reading, genders = options[best], by_words[keys[best]]
-    sure = genders[reading.gender] >= SURE_OF_GENDER * sum(genders.values()) and not reading.family
-    weights = case_weights(reading, evidence)
-    suffix = reading.cut.suffix
-    return PersonName(
-        first=reading.role_text(FIRST),
-        patronymic=reading.role_text(PATRONYMIC),
-        last=reading.role_text(LAST),
-        nickname=reading.cut.nickname,
-        suffix=suffix.replace("ший", "шая") if suffix and reading.gender == FEM else suffix,
-        gender=reading.gender if sure else None,
-        case=CASE_NAMES[weights.index(max(weights))],
-        normal=reading.write(reading.words(), reading.suffix_word()),
-        family=reading.family,
-    )
 
 
 def _with_titles(text: Text, mention: Mention, floor: int, ceiling: int, lexicon: Lexicon) -> Mention:

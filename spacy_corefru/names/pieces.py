@@ -2,53 +2,13 @@
 
 import re
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from ..russian.spelling import fold
 
 PARTICLES = frozenset(
-    [
-        "де",
-        "дю",
-        "ди",
-        "да",
-        "дель",
-        "делла",
-        "дос",
-        "ду",
-        "ла",
-        "ле",
-        "лос",
-        "фон",
-        "ван",
-        "дер",
-        "ден",
-        "тер",
-        "цу",
-        "аль",
-        "эль",
-        "ал",
-        "ибн",
-        "бен",
-        "бин",
-        "бинт",
-        "абу",
-        "сент",
-        "de",
-        "di",
-        "da",
-        "du",
-        "del",
-        "della",
-        "van",
-        "von",
-        "der",
-        "den",
-        "la",
-        "le",
-        "al",
-        "bin",
-        "ibn",
-    ]
+    """де дю ди да дель делла дос ду ла ле лос фон ван дер ден тер цу аль эль ал ибн бен бин бинт абу сент de
+    di da du del della van von der den la le al bin ibn""".split()
 )
 # «Мамед оглы» is "son of Mamed", and «Тофик кызы» "daughter of Tofik".
 TURKIC = {"оглы": "masc", "оглу": "masc", "улы": "masc", "уулу": "masc", "угли": "masc"} | dict.fromkeys(
@@ -66,8 +26,7 @@ _PIECE = re.compile(
 )
 
 
-@dataclass(frozen=True)
-class Piece:
+class Piece(NamedTuple):
     text: str
     initial: bool = False
     particles: str = ""
@@ -125,10 +84,10 @@ def _plain_cut(mention: str) -> Cut:
         if pieces and (suffix := _suffix(word, pieces)):
             cut = replace(cut, suffix=suffix[0], suffix_text=joint + suffix[1])
         elif pieces and fold(word) in TURKIC:
-            pieces[-1] = replace(pieces[-1], marker=joint + word.lower())
+            pieces[-1] = pieces[-1]._replace(marker=joint + word.lower())
         else:
             first, *others = _word_or_initials(word, bool(match["dot"]), mention)
-            pieces += [replace(first, glued=mention[: match.start()].endswith(".")), *others]
+            pieces += [first._replace(glued=mention[: match.start()].endswith(".")), *others]
     return replace(cut, pieces=tuple(pieces))
 
 
@@ -161,6 +120,6 @@ def _join_particles(pieces: tuple[Piece, ...], skip: int) -> tuple[Piece, ...]:
         if i >= skip and i + 1 < len(pieces) and key in PARTICLES and not pieces[i + 1].initial:
             waiting += (piece.text.lower() if piece.text.isupper() else piece.text) + " "
         else:
-            joined.append(replace(piece, particles=waiting))
+            joined.append(piece._replace(particles=waiting))
             waiting = ""
     return tuple(joined)

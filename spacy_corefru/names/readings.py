@@ -3,7 +3,6 @@
 import re
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from itertools import product
 from typing import NamedTuple
 
 from ..russian.declension import FEM, FIRST, GENDERS, LAST, MASC, PATRONYMIC, dictionary_entries, family_members
@@ -12,10 +11,13 @@ from ..russian.east_asian import SURNAMES, is_east_asian
 from ..russian.morphology import CACHE_SIZE
 from ..russian.spelling import fold
 from .pieces import TURKIC, Cut, Piece, cuts
-from .roles import ALL_CASES, WordReading, looks_slavic, respell, word_readings
+from .record import PersonName
+from .roles import ALL_CASES, ROLES, WordReading, looks_slavic, respell, word_readings
 
 LONGEST_NAME = 7
 MOST_READINGS = 20
+WORST_READING = 12
+"""How far below the best a score may be."""
 _ROLE = {"F": FIRST, "P": PATRONYMIC, "L": LAST}
 # The orders of first name, patronymic and surname, with their log scores. A small letter is an initial.
 ORDERS = {
@@ -57,8 +59,16 @@ class Reading:
         """Each piece in the nominative."""
         return [_spell(piece, part) for piece, part in zip(self.cut.pieces, self.parts, strict=True)]
 
-    def role_text(self, role: str) -> str | None:
-        return " ".join(w for w, part in zip(self.words(), self.parts, strict=True) if part.role == role) or None
+    def name(self) -> PersonName:
+        """All but the gender, the case and the titles, which the context decides."""
+        words, suffix = self.words(), self.cut.suffix
+        first, patronymic, last = (
+            " ".join(word for word, part in zip(words, self.parts, strict=True) if part.role == role) or None
+            for role in ROLES
+        )
+        suffix = suffix.replace("ший", "шая") if suffix and self.gender == FEM else suffix
+        normal = self.write(words, self.suffix_word())
+        return PersonName(first, patronymic, last, self.cut.nickname, suffix, normal=normal, family=self.family)
 
     def write(self, words: list[str], suffix_text: str) -> str:
         cut = self.cut
@@ -82,7 +92,7 @@ def _spell(piece: Piece, part: Part) -> str:
     return piece.particles + respell(piece.text, part.lemma) + piece.marker
 
 
-@lru_cache(maxsize=CACHE_SIZE // 4)
+@lru_cache(maxsize=CACHE_SIZE // 8)
 def readings(mention: str) -> tuple[Reading, ...]:
     """The likeliest readings of a cleaned mention, best first. There are none if it has no letters."""
     found: list[Reading] = []
@@ -90,7 +100,7 @@ def readings(mention: str) -> tuple[Reading, ...]:
         if cut.pieces or cut.nickname:
             found += _grammar_readings(cut) + _east_asian_readings(cut) + _family_readings(cut) or _as_written(cut)
     found.sort(key=lambda reading: -reading.score)
-    return tuple(reading for reading in found[:MOST_READINGS] if reading.score > found[0].score - 12)
+    return tuple(reading for reading in found[:MOST_READINGS] if reading.score > found[0].score - WORST_READING)
 
 
 @cache
@@ -104,25 +114,41 @@ def _orders(initials: tuple[bool, ...]) -> list[tuple[str, float]]:
 def _grammar_readings(cut: Cut) -> list[Reading]:
     if len(cut.pieces) > LONGEST_NAME:
         return []
+    regnal = bool(cut.suffix) and cut.suffix_text[1] not in "мс"
     found = []
-    for (order, order_score), gender in product(_orders(tuple(piece.initial for piece in cut.pieces)), GENDERS):
+    for order, order_score in _orders(tuple(piece.initial for piece in cut.pieces)):
         # Only a first name takes a regnal number.
-        score = (
-            cut.score + order_score + 4.0 * (bool(cut.suffix) and cut.suffix_text[1] not in "мс" and "L" not in order)
-        )
-        beam: list[tuple[float, int, tuple[Part, ...]]] = [(score, ALL_CASES, ())]
-        for i, (piece, letter) in enumerate(zip(cut.pieces, order, strict=True)):
-            role = _ROLE[letter.upper()]
-            options = _piece_readings(piece, role, gender, order[i + 1 : i + 2] == letter)
-            beam = [
-                (total + option.score, cases & option.cases, (*parts, Part(role, option.lemma, option.prior)))
-                for total, cases, parts in beam
-                for option in options
-                if cases & option.cases
-            ]
-            beam = sorted(beam, reverse=True)[:8] if len(beam) > 8 else beam
-        found += [Reading(cut, parts, gender, cases, total + _oddness(order, parts)) for total, cases, parts in beam]
-    return found
+        score = cut.score + order_score + 4.0 * (regnal and "L" not in order)
+        for gender in GENDERS:
+            for total, cases, parts in _agreeing(cut.pieces, order, gender):
+                found.append((score + total + _oddness(order, parts), cases, parts, gender))
+    found.sort(key=lambda entry: -entry[0])
+    return [
+        Reading(cut, parts, gender, cases, score)
+        for score, cases, parts, gender in found[:MOST_READINGS]
+        if score > found[0][0] - WORST_READING
+    ]
+
+
+def _agreeing(pieces: tuple[Piece, ...], order: str, gender: str) -> list[tuple[float, int, tuple[Part, ...]]]:
+    """The best readings of the pieces in these roles that have a case in common."""
+    beam: list[tuple[float, int, tuple[Part, ...]]] = [(0.0, ALL_CASES, ())]
+    for i, letter in enumerate(order):
+        options = _parts(pieces[i], _ROLE[letter.upper()], gender, order[i + 1 : i + 2] == letter) if beam else ()
+        beam = [
+            (total + score, cases & own, (*parts, part))
+            for total, cases, parts in beam
+            for score, own, part in options
+            if cases & own
+        ]
+        beam = sorted(beam, reverse=True)[:8] if len(beam) > 8 else beam
+    return beam
+
+
+@lru_cache(maxsize=CACHE_SIZE // 4)
+def _parts(piece: Piece, role: str, gender: str, before_its_like: bool) -> list[tuple[float, int, Part]]:
+    options = _piece_readings(piece, role, gender, before_its_like)
+    return [(option.score, option.cases, Part(role, option.lemma, option.prior)) for option in options]
 
 
 def _oddness(order: str, parts: tuple[Part, ...]) -> float:

@@ -21,7 +21,7 @@ from ..russian.declension import (
 )
 from ..russian.diminutives import common_genders, is_common_patronymic, patronymic_stem
 from ..russian.morphology import CACHE_SIZE, analyse, analyzer
-from ..russian.spelling import fold, is_latin
+from ..russian.spelling import fold, is_latin, shared_length
 
 ALL_CASES = 0b111111
 NOMINATIVE = 1
@@ -92,7 +92,7 @@ def word_readings(form: str) -> dict[tuple[str, str], list[WordReading]]:
                     cases = sum(1 << i for i, own in enumerate(paradigm) if own == form)
                     found = readings.setdefault((role, gender), [])
                     if cases & ~sum(reading.cases for reading in found if reading.lemma == lemma):
-                        unusual = 0 if rank == 0 else 7 if re.search("..[ое]ва?$", lemma) else 1.5
+                        unusual = 0 if rank == 0 else 12 if re.search("..[ое]ва?$", lemma) else 1.5
                         # «Антонович» is a surname too, but in Russian text it is far more often a patronymic.
                         unusual += 3.5 * (role == LAST and gender == MASC and is_common_patronymic(lemma))
                         prior = _prior(lemma, role, gender)
@@ -107,7 +107,7 @@ def _compound_readings(form: str) -> dict[tuple[str, str], list[WordReading]]:
     before = word_readings(head) if "-" not in head else {}
     tails = dict(word_readings(tail))
     # A double first name has the gender of its first half: «Хосе-Мария», «Жан-Мари».
-    if MASC in common_genders(head):
+    if MASC in common_genders(head) and not any(own.prior > -1.5 for own in tails.get((FIRST, MASC), ())):
         tails[FIRST, MASC] = tails.get((FIRST, MASC), []) + tails.pop((FIRST, FEM), [])
     for key, endings in tails.items():
         options = [reading for reading in before.get(key, ()) if reading.lemma != head and reading.score > -5]
@@ -161,16 +161,23 @@ def _prior(lemma: str, role: str, gender: str) -> float:
         return -1.5 - 2.0 * rare_ending
     if russian[other] and (re.search("[ое]ва?$", lemma) or _SLAVIC_ADJECTIVE.search(lemma)):
         return -10.0
-    if gender == MASC and re.search("..(?:[ое]в|ин)ой$", lemma):
+    if (
+        gender == MASC
+        and re.search("..(?:[ое]в|ин)ой$", lemma)
+        and not (_is_adjective(lemma) and analyse(lemma).lemma == lemma)
+    ):
         return -8.0  # «Ивановой» is a woman's, and few are like «Лановой».
     if russian[gender]:
-        word = analyse(lemma)
-        return -2.5 if POSSESSIVE[gender].search(lemma) or (word.may_be("known") and word.may_be("ADJF")) else -5.5
+        return -2.5 if POSSESSIVE[gender].search(lemma) or _is_adjective(lemma) else -5.5
     if (role, other) in entries and not russian[other]:
         return -1.0
     if _SURNAME_SUFFIX.search(lemma):
         return -2.5
     return _unlisted_prior(lemma, MASC) - 1.0 * russian[other]
+
+
+def _is_adjective(word: str) -> bool:
+    return analyzer().word_is_known(word) and analyse(word).may_be("ADJF")
 
 
 def _first_name_prior(lemma: str, gender: str) -> float:
@@ -189,7 +196,9 @@ def _first_name_prior(lemma: str, gender: str) -> float:
 
 
 def _ending_score(lemma: str, gender: str) -> float:
-    return next((scores for pattern, *scores in _ENDINGS if pattern.search(lemma)), (0, -1.2))[gender == FEM]
+    return next((scores for pattern, *scores in _ENDINGS if pattern.search(lemma, len(lemma) - 6)), (0, -1.2))[
+        gender == FEM
+    ]
 
 
 def _unlisted_prior(lemma: str, gender: str) -> float:
@@ -206,9 +215,7 @@ def respell(written: str, lemma: str) -> str:
 
 
 def _respell(written: str, lemma: str, keep_lower: bool) -> str:
-    shared = 0
-    while shared < min(len(written), len(lemma)) and fold(written[shared]) == lemma[shared]:
-        shared += 1
+    shared = shared_length(written, lemma)
     spelled = written[:shared] + lemma[shared:]
     if written[:shared].isupper() or (written.islower() and not keep_lower):
         spelled = spelled.title()

@@ -7,12 +7,11 @@ from dataclasses import replace
 from ..russian.declension import FEM, FIRST, GENDERS, LAST, MASC, paradigms
 from ..russian.lexicon import default_lexicon
 from ..russian.morphology import CASES, analyse
-from ..russian.spelling import clean, fold
+from ..russian.spelling import clean, fold, shared_length
 from .comparison import Form, contradicts, shares_a_name
 from .context import Evidence
 from .descriptors import short_address
-from .joint import Options, options_of, weigh_together
-from .normalise import choose
+from .joint import Options, choose, options_of, weigh_together
 from .readings import Reading
 from .record import CASE_NAMES, PersonName
 from .roles import declines_in_compound
@@ -53,7 +52,7 @@ def _prepare(name: str, gender: str | None, case: str | None) -> tuple[Options, 
 def parse_name(name: str, *, gender: str | None = None, case: str | None = None) -> PersonName:
     """Parse a name in any case and order: «Ивановой Анне Петровне». Give `gender` or `case` if known."""
     options, evidence, address = _prepare(name, gender, case)
-    return replace(choose(options.readings, weigh_together([options], [evidence])[0], evidence), address=address)
+    return replace(choose(options, weigh_together([options], [evidence])[0], evidence), address=address)
 
 
 def inflect_name(name: str | PersonName, case: str, *, gender: str | None = None) -> str:
@@ -96,7 +95,7 @@ def _inflect_word(word: str, role: str, gender: str, case: int) -> str:
     form = paradigms(lemma, role, gender)[0][case]
     if form == lemma:
         return word
-    shared = next((i for i, (a, b) in enumerate(zip(lemma, form, strict=False)) if a != b), min(len(lemma), len(form)))
+    shared = shared_length(lemma, form)
     # The stress moves to the ending in «Петра» and «Ильёй».
     stem = "Петр" if (lemma, role) == ("петр", FIRST) else word[:shared]
     return stem + ("ёй" if form == "ильей" else form[shared:])
@@ -119,8 +118,8 @@ def same_person(one: str | PersonName, other: str | PersonName) -> bool:
     # «Иванов» and «Иванова» are two people, so a name that can be a nominative is read on its own.
     together = weigh_together(options, evidence)
     for own, chances, context in zip(options, together, evidence, strict=True):
-        alone = choose(own.readings, weigh_together([own], [context])[0], context)
+        alone = choose(own, weigh_together([own], [context])[0], context)
         clear = alone.case == "nom" and max(part.prior for part in own.readings[0].parts) > -3
-        given.append(alone if clear else choose(own.readings, chances, context))
+        given.append(alone if clear else choose(own, chances, context))
     first, second = map(Form.of, given)
     return not any(name.family for name in given) and shares_a_name(first, second) and not contradicts(first, second)

@@ -13,7 +13,7 @@ from ..components.words import Words
 
 def to_conllu(doc: Doc, document: object, number: int) -> str:
     """`number` makes the entity and sentence ids unique within a file."""
-    words, source = Words(doc), doc.text
+    words, source = Words.of(doc), doc.text
     if not len(words):
         return ""
     misc, sentence_start = _entity_marks(doc, words, f"d{number}.e")

@@ -44,7 +44,7 @@ def resolve(doc: Doc, *, threshold: float = THRESHOLD) -> Resolved:
     """Replace the pronouns whose links score at least `threshold`. All else stays as it is."""
     if annotations.LINKS not in doc.spans:
         raise ValueError("Resolved text needs pronoun links. Add pronoun_anaphora to the pipeline.")
-    source, stored, words = doc.text, annotations.read(doc), Words(doc)
+    source, stored, words = doc.text, annotations.read(doc), Words.of(doc)
     pieces, edits, done, shift = [], [], 0, 0
     for link in stored.links.values():
         change = _change(source, words, stored, link) if link.case and link.score >= threshold else None

@@ -4,6 +4,7 @@ import re
 from typing import Any
 
 from .morphology import CLASSES, analyzer, main_case, parses
+from .spelling import shared_length
 
 _STYLES = {"Arch", "Infr", "Slng", "Erro", "Dist", "Abbr", "V-oy", "V-ey", "V-be", "V-bi", "V-en", "V-ie"}
 # The dictionary also has «на дому» and «в цвету», which are idioms.
@@ -27,15 +28,8 @@ def fit_preposition(preposition: str, following: str) -> str:
 
 
 def like(model: str, word: str) -> str:
-    """A lower-case word with the capitals of another, and with е if that one avoids ё."""
-    shared = next(
-        (
-            i
-            for i, (a, b) in enumerate(zip(model.lower(), word.replace("ё", "е"), strict=False))
-            if a.replace("ё", "е") != b
-        ),
-        min(len(model), len(word)),
-    )
+    """A lower-case word with the capitals of another, and its spelling where they are alike."""
+    shared = shared_length(model, word)
     return model[:shared] + (word[shared:].upper() if len(model) > 1 and model.isupper() else word[shared:])
 
 

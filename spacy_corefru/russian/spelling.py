@@ -2,17 +2,21 @@
 
 import re
 import unicodedata
+from os.path import commonprefix
 
 # Stress marks, soft hyphens, zero-width and direction marks, and the byte order mark.
 _INVISIBLE = dict.fromkeys(map(ord, "\u0300\u0301\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff"))
 _TYPOGRAPHY = str.maketrans("‐‑’ʼ`ѐѝЀЍ", "--'''еиЕИ") | _INVISIBLE
 _LOOKALIKES = str.maketrans("aceopxyABCEHKMOPTXáéóýëÁÉÓ", "асеорхуАВСЕНКМОРТХаеоуёАЕО")
+_PLAIN = re.compile("[а-яёА-ЯЁ]+")
 _CYRILLIC = re.compile("[а-яёА-ЯЁ]")
 _LATIN = re.compile("[a-zA-ZÀ-ž]")
 
 
 def clean(text: str) -> str:
     """«Ива́нов» with a stress mark, a soft hyphen or a Latin «a» in it becomes «Иванов»."""
+    if _PLAIN.fullmatch(text):
+        return text
     text = unicodedata.normalize("NFC", text).translate(_TYPOGRAPHY)
     if _CYRILLIC.search(text) and _LATIN.search(text):
         return re.sub(r"[^\W\d_]+", _one_script, text)
@@ -31,3 +35,8 @@ def fold(text: str) -> str:
 
 def is_latin(text: str) -> bool:
     return bool(_LATIN.search(text)) and not _CYRILLIC.search(text)
+
+
+def shared_length(one: str, other: str) -> int:
+    """How many first letters two forms have in common, whatever their capitals and ё."""
+    return len(commonprefix([fold(one), fold(other)]))

@@ -56,8 +56,9 @@ def _label_by_teacher(docs: Sequence[Doc]) -> None:
     overall = np.split(_share_by_stem(np.concatenate(stems), np.concatenate(personal)), np.cumsum([*map(len, texts)]))
     for doc, words, entity, person, stem, share in zip(docs, texts, entities, personal, stems, overall, strict=False):
         persons = [ent for ent in doc.ents if ent.label_ == "PER" and "\n" not in ent.text]
+        ranges = zip(persons, map(words.of_span, persons), strict=True)
         doc.spans[NAMES] = [
-            ent for ent in persons if not names_a_thing(words, *words.of_span(ent), lexicon=default_lexicon())
+            ent for ent, (start, end) in ranges if not names_a_thing(words, start, end, default_lexicon())
         ]
         wavering = (_share_by_stem(stem, person) % 1 > 0) | (np.abs(share - person) > 0.75)
         name_like = words.has("Name", 0.5) | words.has("Surn", 0.5) | words.has("Patr", 0.5)

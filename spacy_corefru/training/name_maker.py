@@ -72,9 +72,9 @@ class NameMaker:
         self.pools = {key: sorted(words) for key, words in pools.items()}
         self.nouns = sorted(noun for noun in nouns if noun.isalpha() and analyse(noun).lemma == noun)
 
-    def _lemma(self, role: str, gender: str) -> str:
+    def _lemma(self, role: str, gender: str, alone: bool = False) -> str:
         pool = self.pools[role, gender]
-        if role == LAST and self.rng.random() < 0.08:
+        if role == LAST and not alone and self.rng.random() < 0.06:
             pool = self.nouns
         elif role == FIRST and self.rng.random() < 0.6:
             pool = self.common[gender]
@@ -90,7 +90,7 @@ class NameMaker:
             if letter == "T":
                 return self._lemma(FIRST, MASC).title() + (" оглы" if gender == MASC else " кызы")
             role = {"F": FIRST, "P": PATRONYMIC, "L": LAST}[letter]
-            return paradigms(self._lemma(role, gender), role, gender)[0][CASES.index(case)].title()
+            return paradigms(self._lemma(role, gender, match.string == "L"), role, gender)[0][CASES.index(case)].title()
 
         return re.sub("[FPLTfpd]", fill, form or self.rng.choices(list(FORMATS), list(FORMATS.values()))[0])
 

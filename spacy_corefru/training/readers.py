@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from functools import reduce
 from pathlib import Path
+from weakref import WeakKeyDictionary
 
 import spacy
 from spacy.language import Language
@@ -19,14 +20,16 @@ from .pronoun_examples import pronoun_examples
 Reader = Callable[[Language], Iterator[Example]]
 
 
+_STREAMS: "WeakKeyDictionary[Language, Iterator[Example]]" = WeakKeyDictionary()
+
+
 def _one_stream(make: Reader) -> Reader:
-    """`spacy train` opens a corpus twice, to initialise and to train. The second goes on from the first."""
-    streams: list[Iterator[Example]] = []
+    """`spacy train` builds its corpus twice, to initialise and to train. The second goes on from the first."""
 
     def read(nlp: Language) -> Iterator[Example]:
-        if not streams:
-            streams.append(make(nlp))
-        return streams[0]
+        if nlp not in _STREAMS:
+            _STREAMS[nlp] = make(nlp)
+        return _STREAMS[nlp]
 
     return read
 

@@ -151,8 +151,15 @@ RULES = (
     Rule(
         "between a job and a full name",
         -4,
-        "animate capital{0,2} [candidate+!first] capital{0,1} first capital",
+        "animate [candidate+!first] capital{0,2} first capital",
         "Наш фотограф [Ассошиэйтед] Медиа Олег Сидоров ушёл.",
         "Фотограф [Мукан] Петров ушёл.",
+    ),
+    Rule(
+        "end of an employer before a full name",
+        -4,
+        "animate capital{1,2} [candidate+!first] first capital",
+        "Наш фотограф Ассошиэйтед [Медиа] Олег Петров ушёл.",
+        "Наш фотограф Олег [Мукан] ушёл.",
     ),
 )

@@ -1,0 +1,61 @@
+"""Dividing a run of name words into names."""
+
+import math
+
+import numpy as np
+
+from ..russian.declension import LAST, PATRONYMIC
+from ..russian.text import Text
+from .context import RELATIONS
+from .pieces import CLITICS, ROMAN, TURKIC
+from .readings import LONGEST_NAME, readings
+
+Range = tuple[int, int]
+
+_USUAL_BEGIN_CHANCE = 0.03
+_SURE = 0.01
+_EACH_NAME = -1.0
+_FULL_NAME = 4.0
+"""Surname, first name and patronymic that agree are one name, whatever the tagger thinks."""
+
+
+def divide(text: Text, start: int, end: int, begins: np.ndarray | None) -> list[Range]:
+    """«Игорю Блинову Анну Широкову» is two names: no one case and gender fits all four words."""
+    places = [start, *(i for i in range(start + 1, end) if _can_begin(text, i)), end]
+    if len(places) == 2:
+        return [(start, end)]
+    chances = [_begin_chance(text, i, begins) for i in places[1:-1]]
+    if max(chances) <= _SURE and len(places) <= 4 and _fit(text, start, end) > -11:
+        return [(start, end)]
+    odds = [0.0, *(math.log(chance / (1 - chance)) for chance in chances)]
+    best: list[tuple[float, int]] = [(0.0, 0)]
+    for j in range(1, len(places)):
+        firsts = range(max(j - LONGEST_NAME, 0), j)
+        # No name goes on past a line that surely begins another.
+        firsts = range(max((i for i in firsts if odds[i] > 2 and text.new_line[places[i]]), default=firsts[0]), j)
+        best.append(max((best[i][0] + odds[i] + _EACH_NAME + _fit(text, places[i], places[j]), i) for i in firsts))
+    names, j = [], len(places) - 1
+    while j:
+        names.append((places[best[j][1]], places[j]))
+        j = best[j][1]
+    return names[::-1]
+
+
+def _can_begin(text: Text, i: int) -> bool:
+    word = text.words[i]
+    hangs_on = word.key in TURKIC or (word.key in CLITICS and word.may_be("lower")) or ROMAN.fullmatch(word.text)
+    return not (text.glued[i] or hangs_on or word.key == '"' or text.key(i - 1) in ("-", '"'))
+
+
+def _begin_chance(text: Text, i: int, begins: np.ndarray | None) -> float:
+    chance = _USUAL_BEGIN_CHANCE if begins is None else float(begins[i])
+    return min(max(chance, 0.3 if text.new_line[i] else 1e-4), 0.99)
+
+
+def _fit(text: Text, start: int, end: int) -> float:
+    if not (options := readings(text.join(start, end))):
+        return -20.0
+    best = options[0]
+    full = len(best.parts) == 3 and {PATRONYMIC, LAST} <= {part.role for part in best.parts} and best.score > -7
+    # But «вдова Ельцина Наина Иосифовна» names two people.
+    return best.score + _FULL_NAME * (full and not (start and text.words[start - 1].lemma in RELATIONS))
