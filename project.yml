@@ -10,8 +10,6 @@ vars:
   teacher: ru_core_news_lg
   work: work
   weights: spacy_corefru/models/weights
-  # More arguments for `spacy train`, for the networks only.
-  train_options: ""
   split: test
   version: 0.1.0
 
@@ -59,7 +57,7 @@ commands:
     script:
       - >-
         python -m spacy train configs/person_mentions.cfg --output "${vars.work}/person_mentions"
-        --paths.corpus "${vars.work}/corpus" --paths.vectors_file "${vars.work}/vectors.npz" ${vars.train_options}
+        --paths.corpus "${vars.work}/corpus" --paths.vectors_file "${vars.work}/vectors.npz"
       - >-
         python -m spacy train configs/name_coref.cfg --output "${vars.work}/name_coref"
         --paths.corpus "${vars.work}/corpus" --paths.tagger "${vars.work}/person_mentions/model-last"
@@ -69,16 +67,16 @@ commands:
       - >-
         python -m spacy train configs/pronoun_pretrain.cfg --output "${vars.work}/pronoun_pretrain"
         --paths.corpus "${vars.work}/corpus" --paths.names "${vars.work}/name_coref/model-last"
-        --paths.vectors_file "${vars.work}/vectors.npz" ${vars.train_options}
+        --paths.vectors_file "${vars.work}/vectors.npz"
       - >-
         python -m spacy train configs/pronoun_anaphora.cfg --output "${vars.work}/pronoun_anaphora"
         --paths.corpus "${vars.work}/corpus" --paths.names "${vars.work}/name_coref/model-last"
-        --paths.pretrained "${vars.work}/pronoun_pretrain/model-last/pronoun_anaphora" ${vars.train_options}
+        --paths.pretrained "${vars.work}/pronoun_pretrain/model-last/pronoun_anaphora"
       - >-
         python -m spacy train configs/noun_coref.cfg --output "${vars.work}/noun_coref"
         --paths.corpus "${vars.work}/corpus" --paths.names "${vars.work}/name_coref/model-last"
         --paths.pronouns "${vars.work}/pronoun_anaphora/model-last"
-        --paths.pretrained "${vars.work}/pronoun_anaphora/model-last/pronoun_anaphora" ${vars.train_options}
+        --paths.pretrained "${vars.work}/pronoun_anaphora/model-last/pronoun_anaphora"
       - python -m spacy_corefru.training export --work "${vars.work}" --weights "${vars.weights}"
     deps: [configs, "${vars.work}/corpus", "${vars.work}/vectors.npz"]
     outputs: ["${vars.weights}"]

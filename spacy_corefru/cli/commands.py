@@ -4,6 +4,7 @@ import json
 import sys
 from argparse import Namespace
 from collections.abc import Iterator
+from contextlib import closing
 from pathlib import Path
 
 from tqdm import tqdm
@@ -38,8 +39,8 @@ def write_documents(args: Namespace) -> int:
     format = _format(args, files, layout)
     items: Iterator[Record | Problem] = (item for name in files for item in read_records(name, layout))
     problems = written = 0
-    with open_output(args.output, files) as output:
-        results = process(items, Worker(args.model, not args.no_nouns, format), args.jobs)
+    worker = Worker(args.model, not args.no_nouns, format)
+    with open_output(args.output, files) as output, closing(process(items, worker, args.jobs)) as results:
         last = "\n"
         quiet = not sys.stderr.isatty() or output.isatty()
         output.write(format.start().encode())

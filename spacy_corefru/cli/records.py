@@ -28,6 +28,7 @@ _SIGNATURES = {
     b"\xd0\xcf\x11\xe0": "an Office file",
     b"{\\rtf": "an RTF file",
 }
+_INVERTED, _CAPITALISED = re.compile(r"\b[а-я][А-Я]{3,}"), re.compile(r"\b[А-Я][а-я]{3,}")
 _UNDECODED = re.compile("[\ud800-\udfff]")
 
 
@@ -96,7 +97,7 @@ def _decoded(binary: BinaryIO, encoding: str | None) -> TextIO:
         # The sample must not end inside a character.
         sample = head if len(head) < SAMPLE_BYTES else head[: (head.rfind(b" ") + 1) // 2 * 2] or head
         guess = from_bytes(sample, cp_isolation=ENCODINGS, threshold=1.0, preemptive_behaviour=False).best()
-        if guess is None or "\0" in str(guess):
+        if guess is None or str(guess).count("\0") > 1 + len(sample) // 1000:
             raise ValueError("this is a binary file, or text in neither UTF-8, UTF-16 nor Windows-1251; see --encoding")
         encoding = "utf_8_sig" if guess.encoding == "utf_8" else guess.encoding
     return io.TextIOWrapper(io.BufferedReader(_Rewound(head, binary)), encoding, errors="surrogateescape", newline="")
@@ -107,6 +108,8 @@ def _checked(record: Record) -> Record | Problem:
         return Problem(record.place, too_long())
     if _UNDECODED.search(record.text) or (isinstance(record.id, str) and _UNDECODED.search(record.id)):
         return Problem(record.place, "some bytes do not fit the encoding of the rest; see --encoding")
+    if len(_INVERTED.findall(opening := record.text[:2000])) > len(_CAPITALISED.findall(opening)) + 1:
+        return Problem(record.place, "the letters are garbled, as when KOI8-R is read as Windows-1251; see --encoding")
     return record
 
 
@@ -126,6 +129,8 @@ def _json_records(name: str, lines: Iterable[str], layout: Layout) -> Iterator[R
     field = layout.text_field or "text"
     for number, line in enumerate(lines, 1):
         place = f"{name}:{number}"
+        if number == 1 and (line.strip() == "{" or re.match(r"\s*\[\s*(\{|$)", line)):
+            raise ValueError("this is one JSON value, not JSON Lines; write each object on a line of its own")
         if not line.strip():
             continue
         try:

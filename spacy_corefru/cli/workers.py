@@ -2,9 +2,11 @@
 
 import signal
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
 from dataclasses import dataclass
+from multiprocessing import active_children
 
 from ..components.pipeline import Renewed
 from ..models.weights import WeightsError
@@ -63,7 +65,7 @@ def _batches(items: Iterable[Record | Problem]) -> Iterator[Batch]:
         yield batch
 
 
-def process(items: Iterable[Record | Problem], worker: Worker, jobs: int) -> Iterator[str | Problem]:
+def process(items: Iterable[Record | Problem], worker: Worker, jobs: int) -> Generator[str | Problem, None, None]:
     if jobs == 1:
         for numbered in enumerate(items, 1):
             yield from worker([numbered])
@@ -74,8 +76,15 @@ def process(items: Iterable[Record | Problem], worker: Worker, jobs: int) -> Ite
         for batch in _batches(items):
             waiting.append(pool.submit(_work, batch))
             if len(waiting) > 3 * jobs:
-                yield from waiting.popleft().result()
+                yield from waiting[0].result()
+                waiting.popleft()
         while waiting:
-            yield from waiting.popleft().result()
+            yield from waiting[0].result()
+            waiting.popleft()
+    except BrokenProcessPool as error:
+        raise OSError("a worker process died, perhaps for lack of memory; try fewer --jobs") from error
     finally:
-        pool.shutdown(cancel_futures=True)
+        # After Ctrl-C or a closed pipe no one waits for the batches in hand.
+        for child in active_children() if waiting else ():
+            child.kill()
+        pool.shutdown()

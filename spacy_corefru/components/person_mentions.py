@@ -70,7 +70,8 @@ class PersonMentions(NetworkPipe):
     def parse(self, words: Words, spans: Iterable[Span]) -> list[Mention]:
         """Parse names that something else found."""
         ranges = [trim(words, *words.of_span(span), self.lexicon) for span in filter_spans(spans)]
-        return normalise(words, ranges, self.lexicon, self._tag(words).chances("Case")) if ranges else []
+        cases = self._tag(words).chances("Case") if ranges and self.method != "rules" else None
+        return normalise(words, ranges, self.lexicon, cases)
 
     def _tag(self, words: Words) -> Tagging:
         return tag(self.network, words.inputs(self.network.attrs["vectors"]))

@@ -18,6 +18,7 @@ from .readings import LONGEST_NAME, readings
 from .roles import looks_slavic
 
 _INITIALS = re.compile(r"(?:[А-ЯЁ]\.){1,2}[А-ЯЁ]?")
+_LETTER = re.compile("[а-яa-z]")
 _WEB_ADDRESS = re.compile(r".*\w\w\.[a-z]{2,3}")
 # The other particles are common words too.
 _SURE_PARTICLES = PARTICLES - {"да", "ал", "тер", "сент"}
@@ -82,7 +83,7 @@ def _belongs_to_name(text: Text, i: int, end: int) -> bool:
 
 
 def is_name(text: Text, start: int, end: int, lexicon: Lexicon) -> bool:
-    if start >= end:
+    if not any(_LETTER.search(word.key) for word in text.words[start:end]):
         return False
     word = text.words[start]
     if end - start == 1 and (listed(word, lexicon.stop) or (word.may_be("letter") and text.key(end).startswith("о"))):

@@ -34,18 +34,18 @@ def _one_stream(make: Reader) -> Reader:
     return read
 
 
-def _annotator(pipelines: Sequence[str]) -> Callable[[Doc], Doc]:
-    loaded = [spacy.load(pipeline) for pipeline in pipelines]
+def _annotator(*pipelines: str | None) -> Callable[[Doc], Doc]:
+    loaded = [spacy.load(pipeline) for pipeline in pipelines if pipeline]
     return lambda doc: reduce(lambda annotated, nlp: nlp(annotated), loaded, doc)
 
 
-def converted_splits(folder: str, splits: list[str], upstream: Sequence[str] = ()) -> Reader:
-    """`upstream` lists saved pipelines whose annotations the examples come with."""
+def converted_splits(folder: str, splits: list[str], names: str | None = None, pronouns: str | None = None) -> Reader:
+    """`names` and `pronouns` are saved pipelines whose annotations the examples come with."""
     examples: list[Example] = []
 
     def read(nlp: Language) -> Iterator[Example]:
         if not examples:
-            annotate = _annotator(upstream)
+            annotate = _annotator(names, pronouns)
             examples.extend(Example(annotate(bare(doc)), doc) for doc in read_docs(nlp.vocab, folder, splits))
         return iter(examples)
 
@@ -57,9 +57,9 @@ def name_stream(folder: str, gold: dict[str, float], silver: dict[str, float], s
 
 
 def chain_stream(
-    folder: str, gold: list[str], made: list[str], upstream: list[str], seed: int, couples: Sequence[str] = ()
+    folder: str, gold: list[str], made: list[str], names: str, seed: int, couples: Sequence[str] = ()
 ) -> Reader:
-    return _one_stream(lambda nlp: pronoun_examples(nlp, folder, gold, made, list(couples), _annotator(upstream), seed))
+    return _one_stream(lambda nlp: pronoun_examples(nlp, folder, gold, made, list(couples), _annotator(names), seed))
 
 
 def rucoco_files(folder: str | None) -> Reader:

@@ -71,7 +71,7 @@ def test_a_folder_is_read_in_order_and_binary_files_are_named(corefru, folder):
         "b.txt": COURT.encode(),
         "sub/a.txt": b"",
         "a.pdf": b"%PDF-1.7 ...",
-        "c.bin": bytes(range(256)),
+        "c.bin": bytes(range(256)) * 4,
         ".hidden": b"\0",
     }
     for name, content in contents.items():
@@ -111,6 +111,11 @@ def test_bad_records_are_reported_and_the_rest_go_on(corefru, folder, name, line
     status, output, errors = corefru("annotate", name, "--text-field", "t", "--id-field", "n")
     assert (status, [id for id, _ in found(output)]) == (1, ["x", "y"])
     assert [line.split(": ")[1] for line in errors.splitlines()] == [f"{name}:{line}" for line in bad]
+
+
+def test_a_json_array_is_named(corefru, folder):
+    (folder / "a.json").write_text(json.dumps([{"text": COURT}], indent=2))
+    assert corefru("annotate", "a.json") == (1, "", "corefru: a.json: this is one JSON value, not JSON Lines; write each object on a line of its own\n")
 
 
 def test_a_text_over_the_limit_is_refused(corefru, folder, monkeypatch):
@@ -161,7 +166,7 @@ def test_standard_input():
 @pytest.mark.skipif(os.name != "posix", reason="signals")
 @pytest.mark.parametrize("jobs", ["1", "2"])
 def test_ctrl_c_and_a_closed_pipe_end_quietly(folder, jobs):
-    write_feed(folder, 5000)
+    write_feed(folder, 1500)
     for interrupt, status in ((True, 130), (False, 141)):
         options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "start_new_session": True}
         reset = lambda: signal.signal(signal.SIGINT, signal.default_int_handler)  # noqa: E731

@@ -1,6 +1,7 @@
 """The real project.yml and configs, run on a copy of the project with a tiny corpus."""
 
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -30,8 +31,10 @@ def project(tmp_path_factory):
         shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns("*.npz", "__pycache__"))
     tiny_corpus.write(folder / "my corpora", folder / "assets" / "lists")
     tiny_corpus.write_teacher(folder / "teacher")
-    options = "--training.max_steps 40 --training.batcher.size 200 --training.optimizer.learn_rate.warmup_steps 2"
-    overrides = ["--vars.corpora", "my corpora", "--vars.teacher", "teacher", f"--vars.train_options={options}"]
+    for config in (folder / "configs").glob("*.cfg"):
+        text = re.sub(r"max_steps = \d\d+", "max_steps = 40", config.read_text("utf-8"))
+        config.write_text(text.replace("size = 2500", "size = 200").replace("warmup_steps = 100", "warmup_steps = 2"), "utf-8")
+    overrides = ["--vars.corpora", "my corpora", "--vars.teacher", "teacher"]
     spacy_command(folder, "project", "assets", ".", *overrides)
     spacy_command(folder, "project", "run", "all", ".", *overrides)
     return folder
@@ -61,8 +64,6 @@ def test_training_is_seeded(project):
             output,
             "--training.max_steps",
             3,
-            "--training.batcher.size",
-            200,
         )
     first, second = (
         (project / output / "model-last/person_mentions/weights.npz").read_bytes() for output in ("first", "second")
