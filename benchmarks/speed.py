@@ -29,22 +29,9 @@ def ours(count: int) -> Callable[[str], object]:
 
 
 def natasha(_: object) -> Callable[[str], object]:
-    import natasha as library
+    from peer import natasha_names
 
-    segmenter, vocab, embedding = library.Segmenter(), library.MorphVocab(), library.NewsEmbedding()
-    morphology, entities = library.NewsMorphTagger(embedding), library.NewsNERTagger(embedding)
-    names = library.NamesExtractor(vocab)
-
-    def run(text: str) -> None:
-        doc = library.Doc(text)
-        doc.segment(segmenter)
-        doc.tag_morph(morphology)
-        doc.tag_ner(entities)
-        for span in (span for span in doc.spans if span.type == library.PER):
-            span.normalize(vocab)
-            span.extract_fact(names)
-
-    return run
+    return natasha_names()
 
 
 def teacher(name: str) -> Callable[[str], object]:
@@ -68,7 +55,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     add_corpora_option(parser)
     parser.add_argument("--teacher", help="the name or folder of ru_core_news_lg; without it that row is left out")
-    parser.add_argument("--articles", type=int, default=600)
+    parser.add_argument("--articles", type=int, default=1000)
     args = parser.parse_args()
     os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1")
     texts = news(args.corpora)[: WARM_UP + args.articles]

@@ -31,6 +31,13 @@ class Choices:
     """For each pair, its row in `Candidates`, or NONE."""
 
 
+def reach(text: Text, anaphors: Anaphors) -> int:
+    """The word before which all the candidates of these anaphors are."""
+    return int(
+        np.searchsorted(text.sentence, (text.sentence[anaphors.words] + _LIMITS[anaphors.kind, 3]).max(), "right")
+    )
+
+
 class PairMaker:
     """Holds what the pairs of one text have in common, so that they can be made a batch at a time."""
 

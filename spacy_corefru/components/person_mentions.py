@@ -9,7 +9,7 @@ from spacy.util import filter_spans
 from spacy.vocab import Vocab
 from thinc.api import Model
 
-from ..models.tagger import BEGIN, INSIDE, OUTSIDE, Tagging, decode, harmonise, tag
+from ..models.tagger import BEGIN, INSIDE, OUTSIDE, Tagging, decode, harmonise, tag, worth_reading
 from ..models.weights import Arrays
 from ..names.boundaries import mend, trim
 from ..names.normalise import normalise
@@ -58,7 +58,7 @@ class PersonMentions(NetworkPipe):
             return normalise(words, mend(words, find_by_rules(words, self.lexicon), self.lexicon), self.lexicon)
         tagging = self._tag(words)
         tags = harmonise(tagging.tags, words.codes[:, CODES.index("stem")], words.has("title"))
-        cases = tagging.chances("Case")
+        cases = tagging.cases
         begins = tags[:, BEGIN] / (tags[:, BEGIN] + tags[:, INSIDE])
         chances = 1 - tags[:, OUTSIDE]
         ranges = without_stray_words(words, mend(words, decode(tags), self.lexicon, begins), chances)
@@ -70,11 +70,11 @@ class PersonMentions(NetworkPipe):
     def parse(self, words: Words, spans: Iterable[Span]) -> list[Mention]:
         """Parse names that something else found."""
         ranges = [trim(words, *words.of_span(span), self.lexicon) for span in filter_spans(spans)]
-        cases = self._tag(words).chances("Case") if ranges and self.method != "rules" else None
+        cases = self._tag(words).cases if ranges and self.method != "rules" else None
         return normalise(words, ranges, self.lexicon, cases)
 
     def _tag(self, words: Words) -> Tagging:
-        return tag(self.network, words.inputs(self.network.attrs["vectors"]))
+        return tag(self.network, words.inputs(self.network.attrs["vectors"]), worth_reading(words))
 
     def to_arrays(self) -> Arrays:
         return {} if self.method == "rules" else super().to_arrays()

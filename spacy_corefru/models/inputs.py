@@ -30,7 +30,7 @@ class Inputs:
     def __len__(self) -> int:
         return len(self.vector_rows)
 
-    def __getitem__(self, rows: slice) -> "Inputs":
+    def __getitem__(self, rows: slice | np.ndarray) -> "Inputs":
         return Inputs(self.hashes[rows], self.vector_rows[rows], self.traits[rows], self.padding)
 
 

@@ -6,24 +6,23 @@ from dataclasses import dataclass
 import numpy as np
 from thinc.api import Model
 
+from ..russian.morphology import CASES
+from ..russian.text import Text
 from .encoder import SYNTAX_COLUMNS, encode, encoder_shapes, read
 from .inputs import Inputs
 from .layers import dense, dense_shapes, new_model, softmax
 
 OUTSIDE, BEGIN, INSIDE = range(3)
 HARMONY = 3.0
+CONTEXT = 8
 
 
 @dataclass
 class Tagging:
     tags: np.ndarray
     """The probabilities of the three tags for each word."""
-    syntax: np.ndarray
-    """The logits of the side targets."""
-
-    def chances(self, target: str) -> np.ndarray:
-        """For each word, the probabilities of a side target's values, given that it has one."""
-        return softmax(self.syntax[:, SYNTAX_COLUMNS[target]][:, 1:])
+    cases: np.ndarray
+    """Those of the six cases, if the word has one."""
 
 
 def build_tagger(width: int, steps: Sequence[int]) -> Model:
@@ -31,9 +30,31 @@ def build_tagger(width: int, steps: Sequence[int]) -> Model:
     return new_model("name_tagger", encode, shapes, steps=list(steps))
 
 
-def tag(model: Model, inputs: Inputs) -> Tagging:
-    states = read(model, inputs)
-    return Tagging(softmax(dense(model, "tags", states)[0]), dense(model, "syntax", states)[0])
+def worth_reading(text: Text) -> np.ndarray:
+    """The words near one that could be a name: a third of a news item is not."""
+    title = text.has("title")
+    if not title.any():
+        return np.arange(len(text))
+    unknown = ~text.has("known") & ~text.has("mark") & ~text.has("digit")
+    listed = text.has("Name", 0.05) | text.has("Surn", 0.05) | text.has("Patr", 0.05)
+    # «Котов» and «Заяц» are common words, and may open a sentence.
+    possible = (
+        unknown
+        | listed
+        | (title & (~text.sentence_start | text.has("NOUN", 0.3) & text.has("anim")) & ~text.has("Orgn", 0.9))
+    )
+    return np.flatnonzero(np.convolve(possible, np.ones(2 * CONTEXT + 1))[CONTEXT:-CONTEXT])
+
+
+def tag(model: Model, inputs: Inputs, rows: np.ndarray) -> Tagging:
+    """Tag these rows as if they were the whole text. The others are no names."""
+    tags = np.full((len(inputs), 3), (1, 1e-9, 1e-9), dtype="float32")
+    cases = np.full((len(inputs), len(CASES)), 1 / len(CASES), dtype="float32")
+    if len(rows):
+        states = read(model, inputs[rows])
+        tags[rows] = softmax(dense(model, "tags", states)[0])
+        cases[rows] = softmax(dense(model, "syntax", states)[0][:, SYNTAX_COLUMNS["Case"]][:, 1:])
+    return Tagging(tags, cases)
 
 
 def harmonise(tags: np.ndarray, stems: np.ndarray, capitalised: np.ndarray) -> np.ndarray:

@@ -34,7 +34,8 @@ def mend(text: Text, ranges: Iterable[Range], lexicon: Lexicon, begins: np.ndarr
         start, end = trim(text, start, end, lexicon)
         if start < end:
             start, end = _with_first_name(text, _grow_left(text, start), end), _grow_right(text, end)
-            if runs and (start <= runs[-1][1] or _at_nickname(text, runs[-1][1], start, end)):
+            listed_below = text.new_line[start] and begins is not None and begins[start] > 0.95
+            if runs and (start + listed_below <= runs[-1][1] or _at_nickname(text, runs[-1][1], start, end)):
                 runs[-1][1] = max(end, runs[-1][1])
             else:
                 runs.append([start, end])

@@ -13,7 +13,7 @@ Weights = Mapping[str, float]
 Pair = tuple[int, int]
 
 NEIGHBOURS = 40
-"""Among names that share a word, each is compared with this many before it, so that time stays linear."""
+"""Among names that share a word, each is compared with this many on either side, so that time stays linear."""
 RECENT_WORDS = 400
 DOMINANT_SHARE = 0.6
 MOST_PUBLISHED_VARIANTS = 2000
@@ -83,14 +83,19 @@ def compatible_pairs(variants: Sequence[Variant]) -> list[Pair]:
         for block in _blocks(variant.form):
             blocks[block].append(i)
     pairs: set[Pair] = set()
-    for members in blocks.values():
-        for place, i in enumerate(members):
-            form = variants[i].form
-            # A name of one word has few variants, so it can meet everyone in its block.
-            lone = sum(map(bool, form[:3])) == 1 and not any(" " in part or "-" in part for part in form[:3])
-            others = members if lone else members[max(place - NEIGHBOURS, 0) : place]
-            pairs.update((min(i, j), max(i, j)) for j in others if j != i)
     forms = [variant.form for variant in variants]
+    complete = [
+        bool(form.first and form.last) and not is_initial(form.first) and not is_initial(form.last) for form in forms
+    ]
+    for (kind, *_), members in blocks.items():
+        # Two names that each have a first name and a surname can only agree in the block of both.
+        loose = members if kind in ("full", "nickname") else [i for i in members if not complete[i]]
+        places = {i: place for place, i in enumerate(members)}
+        for i in loose:
+            # A name of one word has few variants, so it can meet everyone in its block.
+            lone = " ".join(forms[i][:3]).strip().isalpha()
+            others = members if lone else members[max(places[i] - NEIGHBOURS, 0) : places[i] + NEIGHBOURS]
+            pairs.update((min(i, j), max(i, j)) for j in others if j != i)
     return sorted((i, j) for i, j in pairs if not contradicts(forms[i], forms[j]) and shares_a_name(forms[i], forms[j]))
 
 
@@ -102,7 +107,10 @@ def _blocks(form: Form) -> Iterator[tuple]:
     yield from (("word", key) for key in {*first, *last, form.nickname} - {""})
     yield from (("patronymic", key) for key in patronymic)
     yield from (("initial", key, form.first[0]) for key in last if form.first)
-    yield from (("two", key, other) for key in first for other in (*patronymic, *last))
+    yield from (("two", key, other) for key in first for other in patronymic)
+    yield from (("full", key, other) for key in first for other in last)
+    if form.nickname:
+        yield "nickname", form.nickname
 
 
 def cluster(mentions: Sequence[Mention], forms: Sequence[Form], weights: Weights) -> list[list[int]]:

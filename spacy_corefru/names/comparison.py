@@ -114,7 +114,7 @@ def contradicts(one: Form, other: Form) -> bool:
     for monarch, commoner in ((one, other), (other, one)):
         if monarch.suffix[:1] in ("i", "v", "x") and not monarch.last and commoner.last and not commoner.suffix:
             return True
-    return any(value in (RELAXED, MISMATCH) for value in relations(one, other))
+    return any(one[i] and other[i] and relation(one[i], other[i], PARTS[i]) in (RELAXED, MISMATCH) for i in (2, 0, 1))
 
 
 def shares_a_name(one: Form, other: Form) -> bool:

@@ -115,7 +115,11 @@ def test_bad_records_are_reported_and_the_rest_go_on(corefru, folder, name, line
 
 def test_a_json_array_is_named(corefru, folder):
     (folder / "a.json").write_text(json.dumps([{"text": COURT}], indent=2))
-    assert corefru("annotate", "a.json") == (1, "", "corefru: a.json: this is one JSON value, not JSON Lines; write each object on a line of its own\n")
+    assert corefru("annotate", "a.json") == (
+        1,
+        "",
+        "corefru: a.json: this is one JSON value, not JSON Lines; write each object on a line of its own\n",
+    )
 
 
 def test_a_text_over_the_limit_is_refused(corefru, folder, monkeypatch):

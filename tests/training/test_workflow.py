@@ -33,7 +33,9 @@ def project(tmp_path_factory):
     tiny_corpus.write_teacher(folder / "teacher")
     for config in (folder / "configs").glob("*.cfg"):
         text = re.sub(r"max_steps = \d\d+", "max_steps = 40", config.read_text("utf-8"))
-        config.write_text(text.replace("size = 2500", "size = 200").replace("warmup_steps = 100", "warmup_steps = 2"), "utf-8")
+        config.write_text(
+            text.replace("size = 2500", "size = 200").replace("warmup_steps = 100", "warmup_steps = 2"), "utf-8"
+        )
     overrides = ["--vars.corpora", "my corpora", "--vars.teacher", "teacher"]
     spacy_command(folder, "project", "assets", ".", *overrides)
     spacy_command(folder, "project", "run", "all", ".", *overrides)
