@@ -1,6 +1,6 @@
 """Natasha, the usual Russian tool on a CPU, as the benchmarks run it. As a script: its nominatives on RuNormAS.
 
-    python benchmarks/peer.py work/corpus
+python benchmarks/peer.py work/corpus
 """
 
 import sys

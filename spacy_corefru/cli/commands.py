@@ -20,8 +20,11 @@ EXAMPLE = Path(__file__).parent.parent / "example.txt"
 
 def _format(args: Namespace, files: list[str], layout: Layout) -> Format:
     if args.command == "annotate":
-        by_suffix = {".csv": "csv", ".conllu": "conllu"}.get(Path(args.output or "").suffix.lower(), "jsonl")
-        return Format(args.format or by_suffix, args.delimiter)
+        suffix = Path(args.output or "").suffix.lower()
+        if suffix in (".xlsx", ".xls", ".ods"):
+            raise ValueError(f"{suffix} files are not written; name the output .csv, which Excel opens")
+        by_suffix = {".csv": "csv", ".tsv": "csv", ".conllu": "conllu"}.get(suffix, "jsonl")
+        return Format(args.format or by_suffix, "\t" if suffix == ".tsv" else args.delimiter)
     if args.command == "report":
         return Format("html")
     # Texts run together could not be told apart, so more than one comes as JSON Lines.

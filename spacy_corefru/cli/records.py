@@ -107,7 +107,7 @@ def _checked(record: Record) -> Record | Problem:
     if len(record.text) > MOST_CHARACTERS:
         return Problem(record.place, too_long())
     if _UNDECODED.search(record.text) or (isinstance(record.id, str) and _UNDECODED.search(record.id)):
-        return Problem(record.place, "some bytes do not fit the encoding of the rest; see --encoding")
+        return Problem(record.place, "a character is cut in half, or is in another encoding than the rest")
     if len(_INVERTED.findall(opening := record.text[:2000])) > len(_CAPITALISED.findall(opening)) + 1:
         return Problem(record.place, "the letters are garbled, as when KOI8-R is read as Windows-1251; see --encoding")
     return record
@@ -139,11 +139,15 @@ def _json_records(name: str, lines: Iterable[str], layout: Layout) -> Iterator[R
             yield Problem(place, f"not a JSON object on one line ({getattr(error, 'msg', 'too deep or too long')})")
             continue
         if not isinstance(row, dict) or not isinstance(row.get(field), str):
-            yield Problem(place, f"no string in the field {field!r}; see --text-field")
+            yield Problem(place, f"no string in the field {field!r}; see --text-field{_listed(row)}")
         elif layout.id_field and type(row.get(layout.id_field)) not in (str, int):
             yield Problem(place, f"no string or integer in the field {layout.id_field!r}; see --id-field")
         else:
             yield Record(row[layout.id_field] if layout.id_field else place, row[field], place)
+
+
+def _listed(row: Any) -> str:
+    return f" (the fields are {', '.join(map(repr, list(row)[:10]))})" if isinstance(row, dict) and row else ""
 
 
 def _find_header(head: list[str], fields: list[str]) -> tuple[int, str, list[str]]:

@@ -1,4 +1,4 @@
-"""Names in the Latin script that a text gives for a person: «Тим Кук (Tim Cook)»."""
+"""Other names that a text gives for a person: a nickname, or a Latin spelling as in «Тим Кук (Tim Cook)»."""
 
 from collections.abc import Sequence
 
@@ -15,7 +15,7 @@ _TRANSLITERATION = str.maketrans(
 )
 _SOUND_ALIKES = str.maketrans("cqwy", "kkvi")
 ALIKE = 0.45
-_LANGUAGE_NOTE_WORDS = 4
+_MOST_WORDS_BETWEEN = 4
 
 
 def _sounds(name: str) -> str:
@@ -36,7 +36,16 @@ def comparable_forms(text: Text, mentions: Sequence[Mention]) -> list[Form]:
     glossed: dict[tuple[str, str], set[Form]] = {}
     for i in range(1, len(mentions)):
         name, gloss = mentions[i - 1], mentions[i]
-        bracketed = text.key(name.end) == "(" and gloss.start - name.end <= _LANGUAGE_NOTE_WORDS
+        own = forms[i]
+        # «Анна Смирнова (в девичестве Козлова)», «Олег Рогов по прозвищу Скала»
+        if (
+            own.nickname
+            and not any(own[:3])
+            and gloss.start - name.end <= _MOST_WORDS_BETWEEN
+            and text.sentence[gloss.start] == text.sentence[name.start]
+        ):
+            forms[i] = forms[i - 1] = forms[i - 1]._replace(nickname=own.nickname)
+        bracketed = text.key(name.end) == "(" and gloss.start - name.end <= _MOST_WORDS_BETWEEN
         if (
             bracketed
             and is_latin(gloss.name.normal)

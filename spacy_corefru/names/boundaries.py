@@ -63,9 +63,12 @@ def _without_common_words(text: Text, start: int, end: int) -> Iterator[Range]:
     cased = end - start > 1 and any(word.capitalised for word in text.words[start:end])
     for i in range(start, end):
         word = text.words[i]
+        # «ИП Орлова» is a sole trader, not «И. П. Орлова».
+        trader = word.key == "ип" and i == start
         common = cased and word.may_be("lower") and not may_name(word) and not _belongs_to_name(text, i, end)
         if (
             common
+            or trader
             or (word.key == "-" and not text.glued[i])
             or ("." in word.text and _WEB_ADDRESS.fullmatch(word.text))
         ):

@@ -161,9 +161,11 @@ def _fuller_names(variants: Sequence[Variant], scores: Mapping[Pair, float]) -> 
             complementary.append((i, j))
         fuller[i] |= {j} if forward else set()
         fuller[j] |= {i} if backward else set()
-    # «Виктор Павлович» and «Виктор Чернышов» complete each other, unless a full name already explains one.
+    # «А. С. Орлова» and «Анна Орлова» complete each other, unless a full name already explains one. A shared
+    # first name is too little without a shared title: «Сергей Петрович» may be the father of «Сергей Орлов».
     for i, j in complementary:
-        if i not in shortened and j not in shortened:
+        vouched = (variants[i].form.last and variants[j].form.last) or variants[i].addresses & variants[j].addresses
+        if vouched and i not in shortened and j not in shortened:
             fuller[i] |= {j} if not variants[i].form.last or variants[j].form.last else set()
             fuller[j] |= {i} if not variants[j].form.last or variants[i].form.last else set()
     return fuller

@@ -42,6 +42,8 @@ def weigh_context(text: Text, start: int, end: int, lexicon: Lexicon, predicted:
     cases = _guess_cases(text, start, end) if predicted is None else [chance + _FLOOR for chance in predicted]
     if governed := _PREPOSITIONS.get(text.key(start - 1)):
         cases = [weight if case in governed else weight * 0.05 for case, weight in zip(CASES, cases, strict=True)]
+    if "_" in text.key(start - 1) + text.key(start - 2):
+        cases[NOMINATIVE] += 10  # A signature: «Бухгалтер ____ Гусева Н.А.»
     evidence = {MASC: cases, FEM: [weight * 0.7 for weight in cases]}
     title = _title_before(text, start, lexicon)
     if title:
@@ -70,7 +72,7 @@ def _title_before(text: Text, start: int, lexicon: Lexicon) -> Title | None:
 
 
 def _is_adjective(word: Word) -> bool:
-    return word.chance("ADJF") > 0.6 and not word.may_be("Apro") and word.may_be("known")
+    return word.chance("ADJF") + word.chance("PRTF") > 0.6 and not word.may_be("Apro") and word.may_be("known")
 
 
 def _weigh_title(word: Word, title: Title, lexicon: Lexicon, evidence: Evidence) -> None:
@@ -84,7 +86,9 @@ def _weigh_title(word: Word, title: Title, lexicon: Lexicon, evidence: Evidence)
             if i == GENITIVE and possessor_possible:
                 weights[i] *= 1 if title.lemma in RELATIONS or word.may_be(case) else 0.3
             else:
-                weights[i] *= _DISAGREEMENT ** (1 + is_address) if gender and gender != own else 1
+                weights[i] *= (
+                    _DISAGREEMENT ** (2 if is_address or _is_adjective(word) else 1) if gender and gender != own else 1
+                )
                 weights[i] *= 0.1 if inflects and not word.may_be(case) else 1
 
 
@@ -95,7 +99,7 @@ def _weigh_verbs(text: Text, start: int, end: int, title: Title | None, evidence
     opens = text.sentence_start[first] or text.key(first - 1) in (",", "а")
     skip = opens and end < len(text) and text.words[end].chance("accs") > 0.2 and text.words[end].chance("inan") > 0.8
     after, before = _verb_gender(text, end + int(skip), 1), _verb_gender(text, first - 1, -1)
-    after = None if skip and after == MASC else after
+    after = None if skip and after == MASC and not title else after
     if verb := after or before:
         _other(evidence, verb)[NOMINATIVE] *= _DISAGREEMENT
         # «Директор Остапенко вызвала», «победу одержала Трофимова»: nothing else can be the subject.
@@ -126,7 +130,7 @@ def _subject_before(text: Text, end: int, gender: str) -> bool:
     cell = "nomn masc" if gender == MASC else "nomn femn"
     for i in range(end - 1, max(end - 12, -1), -1):
         word = text.words[i]
-        if text.sentence_start[i + 1] or word.key in ("-", "что", "а", "но", "как"):
+        if text.sentence_start[i + 1] or word.key in ("-", ":", ";", "что", "а", "но", "как"):
             return False
         if (
             word.key == ","

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from ..russian.declension import LAST, PATRONYMIC
+from ..russian.declension import FIRST, LAST, PATRONYMIC
 from ..russian.text import Text
 from .context import RELATIONS
 from .pieces import CLITICS, ROMAN, TURKIC
@@ -57,5 +57,7 @@ def _fit(text: Text, start: int, end: int) -> float:
         return -20.0
     best = options[0]
     full = len(best.parts) == 3 and {PATRONYMIC, LAST} <= {part.role for part in best.parts} and best.score > -7
+    # So, less surely, is «Козлов Олег».
+    listed = [part.role for part in best.parts] == [LAST, FIRST] and best.score > -4.5
     # But «вдова Ельцина Наина Иосифовна» names two people.
-    return best.score + _FULL_NAME * (full and not (start and text.words[start - 1].lemma in RELATIONS))
+    return best.score + _FULL_NAME * (full + listed / 2) * (not start or text.words[start - 1].lemma not in RELATIONS)

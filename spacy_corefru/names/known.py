@@ -36,12 +36,12 @@ def _read_entry(entry: Mapping[str, Any]) -> KnownPerson:
 
 class KnownPeople:
     def __init__(self, entries: Sequence[Mapping[str, Any]]) -> None:
-        self.people: dict[str | int, KnownPerson] = {}
+        self.people: dict[str, KnownPerson] = {}
         self._index: dict[str, list[KnownPerson]] = defaultdict(list)
         for number, entry in enumerate(entries, 1):
             try:
                 person = _read_entry(entry)
-                if self.people.setdefault(person.id, person) is not person:
+                if self.people.setdefault(str(person.id), person) is not person:
                     raise ValueError("an earlier entry has the same id")
             except (TypeError, ValueError) as error:
                 raise ValueError(f"Entry {number} of known_people, {entry!r}, cannot be used: {error}") from error
@@ -62,7 +62,7 @@ class KnownPeople:
             if id is not None:
                 claims[id] += forms
         # «Сергей Петрович Иванов» and «Сергей Олегович Иванов» both fit «Сергей Иванов», so neither has his id.
-        disputed = {id for id, forms in claims.items() if _disputed(forms, self.people[id])}
+        disputed = {id for id, forms in claims.items() if _disputed(forms, self.people[str(id)])}
         return [None if id in disputed else id for id in ids]
 
 

@@ -15,7 +15,10 @@ from .joint import choose, options_of, share_case, weigh_together
 from .record import CASE_NAMES, Mention, PersonName
 from .roles import respell
 
-_NICKNAME_CUES = frozenset({"прозвище", "кличка", "ник", "псевдоним", "никнейм", "позывной", "прозвать"})
+_KIN = ("брат", "сестра", "супруг", "супруга")
+_NICKNAME_CUES = frozenset(
+    {"прозвище", "кличка", "ник", "псевдоним", "никнейм", "позывной", "прозвать", "девичество", "урожденный"}
+)
 
 
 def normalise(
@@ -31,12 +34,15 @@ def normalise(
     for i in conjuncts:
         share_case(options[i - 1 : i + 1], evidence[i - 1 : i + 1])
     mentions: list[Mention] = []
+    joined = set(conjuncts)
     for i, chances in enumerate(weigh_together(options, evidence, conjuncts)):
         name = choose(options[i], chances, evidence[i])
         ceiling = ranges[i + 1][0] if i + 1 < len(ranges) else len(text)
         mention = _with_titles(text, Mention(*ranges[i], name), mentions[-1].end if i else 0, ceiling, lexicon)
         mentions.append(mention)
-        if options[i].readings[chances.index(max(chances))].plural and not name.family:
+        plural = options[i].readings[chances.index(max(chances))].plural
+        related = i in joined and ranges[i - 1][0] and text.words[ranges[i - 1][0] - 1].lemma in _KIN
+        if name.first and name.last and (plural or related):
             _share_surname(text, mentions)
     return mentions
 
@@ -54,7 +60,7 @@ def _with_titles(text: Text, mention: Mention, floor: int, ceiling: int, lexicon
     before = start - 1 - (text.key(start - 1) == '"')
     cued = before >= 0 and text.words[before].lemma in _NICKNAME_CUES
     # «под ником Мата Хари» gives a nickname, and «псевдоним Елены» says whose it is.
-    if cued and (before < start - 1 or text.key(before - 1) in ("по", "под") or name.case == "nom"):
+    if cued and (before < start - 1 or text.key(before - 1) in ("по", "под", "в", "(") or name.case == "nom"):
         written = text.join(start, mention.end)
         return replace(mention, name=PersonName(nickname=written, case="nom", normal=written))
     case = CASE_NAMES.index(name.case or "nom")
@@ -74,9 +80,13 @@ def _with_titles(text: Text, mention: Mention, floor: int, ceiling: int, lexicon
 
 
 def _share_surname(text: Text, mentions: list[Mention]) -> None:
-    """In «Олег и Марина Лосевы» the last mention's plural surname belongs to those before it too."""
+    """In «Олег и Марина Лосевы» the last mention's plural surname belongs to those before it too.
+
+    So does one with no plural, after a word of kinship: «братья Виталий и Владимир Кличко».
+    """
     written = text.words[mentions[-1].end - 1].text
-    members = family_members(fold(written))
+    fixed = fold(written) == fold(mentions[-1].name.last or "") and fold(written).endswith(tuple("оеиух"))
+    members = (fold(written),) * 3 if fixed else family_members(fold(written))
     for i in range(len(mentions) - 2, -1, -1):
         name, gap = mentions[i].name, mentions[i + 1].start - mentions[i].end
         if not members or gap != 1 or text.key(mentions[i].end) not in ("и", ",", "с") or name.last or not name.first:

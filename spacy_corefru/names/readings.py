@@ -210,7 +210,7 @@ def _family_readings(cut: Cut) -> list[Reading]:
     if not 1 <= len(pieces) <= 3 or pieces[-1].initial or not (members := family_members(fold(pieces[-1].text))):
         return []
     form = fold(pieces[-1].text)
-    russian = members[0] != members[1]
+    russian = members[0] != members[1] or members[0].endswith(("ук", "юк"))
     if not russian and (LAST, MASC) not in dictionary_entries(members[0]):
         return []
     endings = {"ми": 0b010000, "м": 0b000100, "ах": 0b100000, "х": 0b101010, "в": 0b001010, "й": 0b001010}

@@ -28,6 +28,8 @@ NOMINATIVE = 1
 ROLES = (FIRST, PATRONYMIC, LAST)
 
 _RARE_FIRST_NAME = -2.0
+# Common in Russia with Russian first names: «Юлий Ким», «Пак Ирина».
+KOREAN_SURNAMES = ("ким", "пак", "ли", "цой", "тен", "хан", "ни", "югай")
 _PATRONYMIC = {MASC: re.compile("..(?:ич|ыч)$"), FEM: re.compile("..(?:[оеа]вна|ична|[аь]нна)$")}
 _SURNAME_SUFFIX = re.compile("..(?:енко|ейко|швили|дзе|[ая]нц?|ук|юк|ич|ец|ых|ман|берг|штейн|сон|сен|ску)$")
 _SLAVIC_SUFFIX = re.compile("..(?:[ен]ко|[ую]к|ич|ец|ых|ян|дзе|швили)$")
@@ -97,6 +99,10 @@ def word_readings(form: str) -> dict[tuple[str, str], list[WordReading]]:
                         unusual += 3.5 * (role == LAST and gender == MASC and is_common_patronymic(lemma))
                         prior = _prior(lemma, role, gender)
                         found.append(WordReading(lemma, cases, prior - unusual, prior))
+    # In calling someone the last vowel is dropped: «Маш», «Дим», «Оль».
+    called = form[:-1] + "я" if form.endswith("ь") else form + "а"
+    for gender in common_genders(called) if len(form) > 2 and not common_genders(form) else ():
+        readings.setdefault((FIRST, gender), []).append(WordReading(called, NOMINATIVE, -2.0, 0.0))
     return readings
 
 
@@ -129,7 +135,7 @@ def _compound_readings(form: str) -> dict[tuple[str, str], list[WordReading]]:
 def looks_slavic(surname: str) -> bool:
     """Such a surname often comes first («Борисов Глеб»); a foreign one hardly ever does."""
     patterns = (*POSSESSIVE.values(), *ADJECTIVAL.values(), _SLAVIC_SUFFIX)
-    return any(pattern.search(surname) for pattern in patterns)
+    return surname in KOREAN_SURNAMES or any(pattern.search(surname) for pattern in patterns)
 
 
 def declines_in_compound(lemma: str, role: str, gender: str) -> bool:
@@ -150,6 +156,8 @@ def _prior(lemma: str, role: str, gender: str) -> float:
     russian = {g: bool(POSSESSIVE[g].search(lemma) or ADJECTIVAL[g].search(lemma)) for g in GENDERS}
     # «Трубецкого» is from «Трубецкой», but most such surnames end in -ий.
     rare_ending = gender == MASC and lemma.endswith("кой")
+    if lemma in KOREAN_SURNAMES:
+        return -1.0
     if (role, gender) in entries:
         # «Калина» is listed for men too, and is a woman's name far more often.
         return -0.5 - 2.5 * russian[other] - 2.5 * bool(common_genders(lemma)) - 0.3 * rare_ending
@@ -184,6 +192,8 @@ def _first_name_prior(lemma: str, gender: str) -> float:
     entries = dictionary_entries(lemma)
     if common := common_genders(lemma):
         return -7.0 if gender not in common else 0.0 if (FIRST, gender) in entries else -1.0
+    if lemma[-1:] in tuple("еиую") and any(gender in common_genders(other) for other in possible_lemmas(lemma)):
+        return -6.0  # «Анне» is a Nordic name, and far more often a dative.
     if (FIRST, gender) in entries:
         return _RARE_FIRST_NAME + min(0.0, _ending_score(lemma, gender) + 2)
     if any(role == FIRST for role, _ in entries):

@@ -37,6 +37,11 @@ def _prepare(name: str, gender: str | None, case: str | None) -> tuple[Options, 
     if gender not in (None, *GENDERS):
         raise ValueError(f'{gender!r} is not a gender. Use "masc", "fem" or None.')
     words, lexicon, address = clean(name).split(), default_lexicon(), None
+    # «Иванов, Пётр Ильич» is one name as a catalogue writes it.
+    if re.search(r"\w\w\W*\sи\s+\w\w|;|\s\S+,\s*\S+\s+\S", clean(name).strip()):
+        raise ValueError(f"{name!r} is several names; give one at a time.")
+    if words and words[0].isupper() and len(words[0]) <= 4 and fold(words[0]) in lexicon.organisations:
+        raise ValueError(f"{name!r} is an organisation, not a person.")
     if len(words) > 1:
         word = analyse(words[0])
         lemma = short_address(word.key) or word.lemma

@@ -15,7 +15,7 @@ Paradigm = tuple[str, ...]
 
 POSSESSIVE = {MASC: re.compile(r"..(?:ов|ев|ин|ын)$"), FEM: re.compile(r"..(?:ов|ев|ин|ын)а$")}
 ADJECTIVAL = {MASC: re.compile(r"..(?:[кгхжшщчн]ий|ый|ой)$"), FEM: re.compile(r"..(?:ая|няя)$")}
-_IRREGULAR_STEMS = {"павел": "павл", "лев": "льв"}
+_IRREGULAR_STEMS = {"павел": "павл", "лев": "льв", "заяц": "зайц"}
 _STRESSED_ICH = ("ильич", "кузьмич", "лукич", "фомич")
 _ROLE_TAGS = {"Name": FIRST, "Patr": PATRONYMIC, "Surn": LAST}
 
@@ -106,7 +106,7 @@ def _noun(lemma: str, role: str, gender: str) -> list[Paradigm]:
 
 def _consonant_stems(lemma: str, role: str) -> list[str]:
     """With a fleeting vowel the stem is shorter: «Кравец, Кравца», «Коломиец, Коломийца»."""
-    if role == FIRST and lemma in _IRREGULAR_STEMS:
+    if lemma in _IRREGULAR_STEMS and (role == FIRST or lemma == "заяц"):
         return [_IRREGULAR_STEMS[lemma]]
     if role != LAST or _syllables(lemma) < 2:
         return [lemma]
@@ -125,7 +125,7 @@ def _instrumentals(lemma: str, stem: str) -> tuple[str, ...]:
     """After a sibilant the ending is -ом under stress and -ем without it."""
     if stem[-1] not in "жшщчц":
         return ("ом",)
-    stressed = lemma in _STRESSED_ICH or (lemma.endswith("ец") and lemma[-3:-2] not in VOWELS)
+    stressed = lemma in _STRESSED_ICH or (lemma.endswith("ец") and _syllables(lemma) == 2 and lemma[-3] not in VOWELS)
     return ("ом", "ем") if stressed else ("ем", "ом")
 
 

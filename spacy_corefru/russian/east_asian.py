@@ -2,6 +2,8 @@
 
 import re
 
+from .diminutives import common_genders
+
 SURNAMES = frozenset(
     """ван ли чжан лю чэнь чень ян хуан чжао чжоу у сюй сунь ма чжу ху го хэ гао линь ло чжэн лян се сун тан
     хань фэн дэн цао пэн цзэн сяо тянь дун юань пань юй цзян цай цзя дин вэй вэнь сюэ е янь си мао чан цинь
@@ -14,5 +16,5 @@ _GIVEN = re.compile(f"(?:{_CHINESE}){{1,2}}|{_KOREAN}[ -]{_KOREAN}")
 
 
 def is_east_asian(surname: str, given: str) -> bool:
-    """«Си Цзиньпин» and «Пан Ги Мун», but not «Ким Новак» or «Ли Освальд»."""
-    return surname in SURNAMES and bool(_GIVEN.fullmatch(given))
+    """«Си Цзиньпин» and «Пан Ги Мун», but not «Ким Анна» or «Ли Освальд»."""
+    return surname in SURNAMES and bool(_GIVEN.fullmatch(given)) and not (len(given) > 3 and common_genders(given))

@@ -92,6 +92,8 @@ def code(text: str) -> int:
 @lru_cache(maxsize=CACHE_SIZE)
 def analyse(token: str) -> Word:
     text = clean(token[: 4 * LONGEST_WORD]).strip()
+    # A signature comes as one token with its line: «____/Лапина».
+    text = text.strip("/\\|_*") if any(map(str.isalpha, text)) else text
     # «В.Путин» and «Пушкин[1» are single tokens: they are read as the word in them.
     inner = max(_RUSSIAN.findall(text.lower()), key=len, default="")
     form = inner if len(inner) > 2 else text.lower()
