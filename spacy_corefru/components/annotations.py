@@ -64,6 +64,7 @@ def stored_mentions(doc: Doc, words: Words) -> list[Mention] | None:
             *words.between(*extent),
             PersonName(**names[extent][0]),
             None if (head := names[extent][1]) is None else words.between(head, head + 1)[0],
+            bool(words.quotation[words.between(*extent)[0]]),
         )
         for extent in extents
     ]

@@ -84,6 +84,7 @@ class NameCoref(StoredWeights, Pipe):
             given = doc.spans.get(annotations.MENTIONS)
             mentions = default_finder().find(doc, words) if given is None else default_finder().parse(words, given)
             annotations.write_mentions(doc, words, mentions)
+            return annotations.stored_mentions(doc, words) or []
         return mentions
 
     def initialize(self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None) -> None:

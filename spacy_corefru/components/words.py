@@ -36,7 +36,7 @@ class Words(Text):
             raise ValueError(too_long())
         self._columns = _columns(doc)
         orths, kinds = np.unique(self._columns[:, 0], return_inverse=True)
-        strings = list(map(doc.vocab.strings.__getitem__, orths.tolist()))
+        strings = [doc.vocab.strings[orth] for orth in orths.tolist()]
         starts, lengths = self._columns[:, 1:].astype(int).T
         super().__init__(Tokens(strings, kinds, starts, starts + lengths, np.arange(len(doc))))
         self._inputs: tuple[Vectors, Inputs] | None = None

@@ -36,6 +36,7 @@ def group_variants(mentions: Sequence[Mention], forms: Sequence[Form], literal: 
             variant.places.append(mention.start)
             variant.addresses |= {name.address} if name.address else set()
             variant.described |= bool(name.descriptor)
+            variant.quoted |= mention.quoted
     return list(variants.values())
 
 
@@ -165,7 +166,9 @@ def _fuller_names(variants: Sequence[Variant], scores: Mapping[Pair, float]) -> 
     # first name is too little without a shared title: «Сергей Петрович» may be the father of «Сергей Орлов».
     for i, j in complementary:
         vouched = (variants[i].form.last and variants[j].form.last) or variants[i].addresses & variants[j].addresses
-        if vouched and i not in shortened and j not in shortened:
+        # But a speaker politely calls «Виктор Павлович» the man whom the article calls «Виктор Чернышов».
+        polite = any(variants[k].quoted and not variants[k].form.last for k in (i, j))
+        if (vouched or polite) and i not in shortened and j not in shortened:
             fuller[i] |= {j} if not variants[i].form.last or variants[j].form.last else set()
             fuller[j] |= {i} if not variants[j].form.last or variants[i].form.last else set()
     return fuller

@@ -138,6 +138,11 @@ def _subject_before(text: Text, end: int, gender: str) -> bool:
             and not any(own.may_be(cell) for own in text.words[max(i - 12, 0) : i] if own.may_be("lower"))
         ):
             return False
+        # A name after a preposition is no subject: «письмо от Александра Шаповалова получила...»
+        if word.capitalised and any(
+            text.key(i - back) in _PREPOSITIONS for back in (1, 1 + text.words[i - 1].capitalised)
+        ):
+            continue
         foreign = word.capitalised and (not word.may_be("known") or word.may_be("Abbr"))
         nominal = word.may_be(cell) and (word.chance("NOUN") + word.chance("NPRO") > 0.3 or word.lemma == "который")
         if (

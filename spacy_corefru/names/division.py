@@ -6,7 +6,8 @@ import numpy as np
 
 from ..russian.declension import FIRST, LAST, PATRONYMIC
 from ..russian.text import Text
-from .context import RELATIONS
+from .context import GENITIVE, RELATIONS
+from .eponyms import IN_HONOUR
 from .pieces import CLITICS, ROMAN, TURKIC
 from .readings import LONGEST_NAME, readings
 
@@ -57,7 +58,10 @@ def _fit(text: Text, start: int, end: int) -> float:
         return -20.0
     best = options[0]
     full = len(best.parts) == 3 and {PATRONYMIC, LAST} <= {part.role for part in best.parts} and best.score > -7
-    # So, less surely, is «Козлов Олег».
-    listed = [part.role for part in best.parts] == [LAST, FIRST] and best.score > -4.5
+    # A full name is one name. So, less surely, are «Козлов Олег» and «Фёдору Лещёву».
+    roles = [part.role for part in best.parts]
+    listed = best.score > {(LAST, FIRST): -4.5, (FIRST, LAST): -2.0}.get(tuple(roles), math.inf)
+    if text.key(start - 1) in IN_HONOUR and not best.cases & 1 << GENITIVE:
+        return best.score - 10  # «имени Герцена Вера Полозова»: the first name is a genitive.
     # But «вдова Ельцина Наина Иосифовна» names two people.
     return best.score + _FULL_NAME * (full + listed / 2) * (not start or text.words[start - 1].lemma not in RELATIONS)

@@ -3,7 +3,7 @@
 from ..russian.lexicon import Lexicon, listed
 from ..russian.text import Text
 
-_IN_HONOUR = ("имени", "им.")
+IN_HONOUR = ("имени", "им.")
 _EPITHETS = frozenset({"святой", "св.", "академик", "маршал", "генерал", "адмирал", "летчик", "космонавт"})
 _QUOTED_THINGS = frozenset(
     """корабль судно теплоход пароход ледокол крейсер фрегат корвет эсминец авианосец танкер сухогруз паром
@@ -14,16 +14,24 @@ _QUOTED_THINGS = frozenset(
 
 def names_a_thing(text: Text, start: int, end: int, lexicon: Lexicon) -> bool:
     """Whether the words before a name show that it is not used of a person."""
-    if start == 0 or text.sentence_start[start] and text.key(start - 1) not in (".", *_IN_HONOUR):
+    if start == 0 or text.sentence_start[start] and text.key(start - 1) not in (".", *IN_HONOUR):
         return False
     if text.key(start - 1) == '"' and text.key(end) == '"':
         kind = text.words[max(start - 2, 0)]
         return listed(kind, _QUOTED_THINGS) or listed(kind, lexicon.organisations) or listed(kind, lexicon.places)
     before = start - 1
+    # «на углу улиц Чехова и Маяковского»
+    if (
+        text.key(before) == "и"
+        and before > 1
+        and text.words[before - 1].capitalised
+        and text.words[before - 2].may_be("plur")
+    ):
+        return listed(text.words[before - 2], lexicon.named_after) and _may_be_genitive(text, start, end)
     if text.key(before) == "." and text.key(before - 1) in ("им", "ул", "пр", "пл"):
         return _may_be_genitive(text, start, end)
     before -= before > 0 and listed(text.words[before], _EPITHETS)
-    if text.key(before) in _IN_HONOUR:
+    if text.key(before) in IN_HONOUR:
         # «от имени Петрова» and «по имени Пётр» speak of a person.
         return text.key(before - 1) not in ("от", "по", "об", "его", "ее") and _may_be_genitive(text, start, end)
     if not listed(text.words[before], lexicon.named_after) or not _may_be_genitive(text, start, end):

@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import lru_cache
 from itertools import compress
 from typing import NamedTuple
@@ -27,7 +28,7 @@ class Options(NamedTuple):
     readings: Sequence[Reading]
     odds: list[float]
     senses: list[tuple[str, str]]
-    """Each distinct (role, nominative and gender) of its words, with the same and the word as written."""
+    """Each distinct (role, nominative and gender) of its words, with the same and the word as written, alone or not."""
     uses: list[list[tuple[int, float]]]
     """For each reading: the senses of its words, each with what one mention elsewhere multiplies it by."""
     wordings: list[int]
@@ -45,7 +46,10 @@ def options_of(mention: str) -> Options:
         words = [
             (part, piece) for part, piece in zip(reading.parts, reading.cut.pieces, strict=True) if not piece.initial
         ]
-        keys = [(key := f"{part.role} {part.lemma} {reading.gender}", f"{key} {piece.text}") for part, piece in words]
+        keys = [
+            (key := f"{part.role} {part.lemma} {reading.gender}", f"{key} {piece.text} {len(reading.parts) > 1}")
+            for part, piece in words
+        ]
         gains = [repetition * math.exp(-part.prior) for part, _ in words]
         uses.append([(senses.setdefault(key, len(senses)), gain) for key, gain in zip(keys, gains, strict=True)])
     wordings = [[part[:2] for part in reading.parts] for reading in own]
@@ -96,10 +100,11 @@ def weigh_together(
         support = [_support(own, shares) for own, shares in zip(options, chances, strict=True)]
         by_form, by_key = _totals(options, support)
         for i, own in enumerate(options):
-            others = [
-                by_key[key] - min(by_form[form], FROM_EACH_FORM) + min(by_form[form] - mine, FROM_SAME_FORM)
-                for (key, form), mine in zip(own.senses, support[i], strict=True)
-            ]
+            others = [by_key[key] - min(by_form[form], FROM_EACH_FORM) for key, form in own.senses]
+            # Mentions written alike can err alike, so they count only where no other form has a say.
+            if max(others, default=0) < 0.5 or len(own.readings[0].parts) > 1:
+                alike = (by_form[form] - mine for (_, form), mine in zip(own.senses, support[i], strict=True))
+                others = [share + min(more, FROM_SAME_FORM) for share, more in zip(others, alike, strict=True)]
             if i in partners:
                 partner = dict(zip((key for key, _ in options[partners[i]].senses), support[partners[i]], strict=True))
                 others = [share - partner.get(key, 0) for (key, _), share in zip(own.senses, others, strict=True)]
@@ -148,4 +153,4 @@ def choose(options: Options, chances: list[float], evidence: Evidence) -> Person
         options.names[best] = reading.name()
     weights = _case_weights(reading, evidence)
     gender = reading.gender if share >= SURE_OF_GENDER and not reading.family else None
-    return PersonName(**vars(options.names[best]) | {"gender": gender, "case": CASE_NAMES[weights.index(max(weights))]})
+    return replace(options.names[best], gender=gender, case=CASE_NAMES[weights.index(max(weights))])

@@ -50,6 +50,7 @@ class Variant:
     """The first word of each mention."""
     addresses: set[str] = field(default_factory=set)
     described: bool = False
+    quoted: bool = False
 
 
 def _shared(one: Variant, other: Variant, related: tuple[str, ...]) -> list[str]:

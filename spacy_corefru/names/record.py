@@ -36,3 +36,5 @@ class Mention:
     name: PersonName
     descriptor_head: int | None = None
     """The word of the title or job that stands before the name."""
+    quoted: bool = False
+    """Whether it stands in someone's direct speech."""

@@ -82,5 +82,9 @@ def _may_be_alone(text: Text, i: int, chance: float, mentions: int) -> bool:
     if word.may_be("Geox"):
         return chance > 0.15 or (mentions >= _MAIN_CHARACTER and text.key(i - 1) not in ("из", "до", "под"))
     if word.may_be("known") and word.chance("Name") + word.chance("Surn") + word.chance("Patr") < 0.9:
-        return chance > (0.03 if text.sentence_start[i] else 0.002)
+        # «Любовь к морю» and «Любовь горожан» have dependants, as a name does not.
+        after = text.words[min(i + 1, len(text) - 1)]
+        dependant = after.chance("PREP") > 0.5 or (after.may_be("gent") and after.chance("NOUN") > 0.5)
+        doubtful = text.sentence_start[i] and (dependant or not common_genders(word.key))
+        return chance > (0.03 if doubtful else 0.002)
     return chance > 0.002 or mentions >= _MAIN_CHARACTER

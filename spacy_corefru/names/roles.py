@@ -31,7 +31,7 @@ _RARE_FIRST_NAME = -2.0
 # Common in Russia with Russian first names: «Юлий Ким», «Пак Ирина».
 KOREAN_SURNAMES = ("ким", "пак", "ли", "цой", "тен", "хан", "ни", "югай")
 _PATRONYMIC = {MASC: re.compile("..(?:ич|ыч)$"), FEM: re.compile("..(?:[оеа]вна|ична|[аь]нна)$")}
-_SURNAME_SUFFIX = re.compile("..(?:енко|ейко|швили|дзе|[ая]нц?|ук|юк|ич|ец|ых|ман|берг|штейн|сон|сен|ску)$")
+_SURNAME_SUFFIX = re.compile("..(?:енко|ейко|швили|дзе|[ая]нц?|ук|юк|ич|[^л]ец|ых|ман|берг|штейн|сон|сен|ску)$")
 _SLAVIC_SUFFIX = re.compile("..(?:[ен]ко|[ую]к|ич|ец|ых|ян|дзе|швили)$")
 _SLAVIC_ADJECTIVE = re.compile("[сцз]к(?:ий|ой|ая)$")
 # How the nominatives that the dictionary lacks tend to end, against a hard consonant. The first match counts.
@@ -181,6 +181,8 @@ def _prior(lemma: str, role: str, gender: str) -> float:
         return -1.0
     if _SURNAME_SUFFIX.search(lemma):
         return -2.5
+    if lemma.endswith("лец") and not analyzer().word_is_known(lemma):
+        return -6.0  # «Шольца» is from «Шольц», though «Стрельца» is from «Стрелец».
     return _unlisted_prior(lemma, MASC) - 1.0 * russian[other]
 
 

@@ -92,9 +92,9 @@ def code(text: str) -> int:
 @lru_cache(maxsize=CACHE_SIZE)
 def analyse(token: str) -> Word:
     text = clean(token[: 4 * LONGEST_WORD]).strip()
-    # A signature comes as one token with its line: «____/Лапина».
-    text = text.strip("/\\|_*") if any(map(str.isalpha, text)) else text
-    # «В.Путин» and «Пушкин[1» are single tokens: they are read as the word in them.
+    # A signature comes as one token with its line: «____/Лапина». So does a footnote: «Пушкин[1».
+    text = text.strip("/\\|_*").split("[")[0] or text if any(map(str.isalpha, text)) else text
+    # «В.Путин» is a single token, and is read as the word in it.
     inner = max(_RUSSIAN.findall(text.lower()), key=len, default="")
     form = inner if len(inner) > 2 else text.lower()
     key = _MARKS.get(form) or fold(form)

@@ -1,10 +1,8 @@
 """Training `noun_coref`: links between heads, and the two edges of each gold mention."""
 
 from collections.abc import Sequence
-from weakref import WeakKeyDictionary
 
 import numpy as np
-from spacy.tokens import Doc
 from spacy.training import Example
 from thinc.api import Model
 
@@ -19,18 +17,13 @@ from .gold import gold_chains
 from .labels import head_mentions
 from .losses import make_lesson
 from .metrics.pronouns import GoldChains
-from .ranking import Exercise, train_ranker
+from .ranking import Exercise, exercises_of, train_ranker
 
 SIDE_WEIGHT = 0.1
-_EXERCISES: "WeakKeyDictionary[Doc, Exercise]" = WeakKeyDictionary()
 
 
 def learn_nouns(model: Model, examples: Sequence[Example]) -> float:
-    """Persons are read from the reference, where the corpus reader has put those that it predicts."""
-    for example in examples:
-        if example.reference not in _EXERCISES:
-            _EXERCISES[example.reference] = _exercise(model, example)
-    return train_ranker(model, [_EXERCISES[example.reference] for example in examples], SIDE_WEIGHT)
+    return train_ranker(model, exercises_of(model, examples, _exercise), SIDE_WEIGHT)
 
 
 def _exercise(model: Model, example: Example) -> Exercise:

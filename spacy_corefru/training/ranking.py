@@ -1,9 +1,12 @@
 """The loss of the ranking networks: the marginal likelihood of all the right candidates."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from weakref import WeakKeyDictionary
 
 import numpy as np
+from spacy.tokens import Doc
+from spacy.training import Example
 from thinc.api import Model
 
 from ..models.ranker import Pairs, rank, spread
@@ -22,6 +25,19 @@ class Exercise:
         if labelled.any():
             pairs = pairs.select(labelled)
             self.rankings[ranker] = replace(pairs, features=pairs.features.astype("float16")), right[labelled]
+
+
+_KEPT: "WeakKeyDictionary[Doc, dict[Callable, Exercise]]" = WeakKeyDictionary()
+
+
+def exercises_of(
+    model: Model, examples: Sequence[Example], make: Callable[[Model, Example], Exercise]
+) -> list[Exercise]:
+    """Each is made once. Persons are read from the reference, where the corpus reader has put them."""
+    for example in examples:
+        if make not in (kept := _KEPT.setdefault(example.reference, {})):
+            kept[make] = make(model, example)
+    return [_KEPT[example.reference][make] for example in examples]
 
 
 def train_ranker(model: Model, exercises: Sequence[Exercise], side_weight: float) -> float:
