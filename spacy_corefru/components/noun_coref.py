@@ -16,7 +16,8 @@ from ..models.vectors import Vectors
 from ..nouns.chains import join_heads, merge_overlaps
 from ..nouns.edges import SIDES, EdgeMaker
 from ..nouns.features import BATCH, LinkMaker
-from ..nouns.heads import NOBODY, Heads, find_heads
+from ..nouns.heads import NOBODY, Heads, find_heads, with_long_titles
+from ..nouns.pro_forms import place_adverbs, unnamed_speakers
 from . import annotations
 from .linking import named_mentions
 from .network import NetworkPipe
@@ -39,12 +40,11 @@ class NounCoref(NetworkPipe):
         words = Words.of(doc)
         names = named_mentions(doc, words)
         heads = find_heads(words, names)
-        antecedents = [start for link in annotations.read(doc).links.values() for start, _ in link.heads]
-        chains = (
-            self.find_chains(words, names, heads, set(words.starts.searchsorted(antecedents).tolist()))
-            if len(heads)
-            else []
-        )
+        links = annotations.read(doc).links
+        antecedents = words.starts.searchsorted([start for link in links.values() for start, _ in link.heads])
+        chains = self.find_chains(words, names, heads, set(antecedents.tolist())) if len(heads) else []
+        speakers = unnamed_speakers(words, set(words.starts.searchsorted(list(links)).tolist()))
+        chains += [[(word, word + 1, [word]) for word in chain] for chain in speakers]
         annotations.write_nouns(
             doc,
             [
@@ -63,14 +63,19 @@ class NounCoref(NetworkPipe):
         states, options = read(network, inputs), Options()
         for own, choices in link_maker(words, heads, inputs, network.attrs["vectors"]).batches():
             options |= likely_options(own, choices.candidate, rank(network, states, choices.pairs, "link.")[0])
-        chains = [
-            heads.words[rows].tolist()
-            for rows in join_heads(heads, options)
-            if len(rows) > 1 or heads.person[rows[0]] != NOBODY or heads.words[rows[0]] in antecedents
-        ]
-        edges = self._edges(words, states, np.array(sorted(head for chain in chains for head in chain), dtype=int))
-        for name in (name for name in names if name.head in edges):
+        edges = self._edges(words, states, np.array([name.head for name in names], dtype=int))
+        for name in names:
             edges[name.head] = min(edges[name.head][0], name.start), max(edges[name.head][1], name.end)
+        heads = with_long_titles(words, heads, names, edges)
+        adverbs = place_adverbs(words, heads)
+        wanted = antecedents | set(adverbs) | set(heads.words[heads.person != NOBODY].tolist())
+        chains = [heads.words[rows].tolist() for rows in join_heads(heads, options)]
+        chains = [chain for chain in chains if len(chain) > 1 or chain[0] in wanted]
+        for chain in (chain for chain in chains if edges.keys().isdisjoint(chain)):
+            chain += [adverbs[head] for head in chain if head in adverbs]
+        edges |= {adverb: (adverb, adverb + 1) for adverb in adverbs.values()}
+        others = sorted(head for chain in chains for head in chain if head not in edges)
+        edges |= self._edges(words, states, np.array(others, dtype=int))
         return [merge_overlaps([(*edges[head], head) for head in chain]) for chain in chains]
 
     def _edges(self, words: Words, states: np.ndarray, heads: np.ndarray) -> dict[int, tuple[int, int]]:

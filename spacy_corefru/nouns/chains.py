@@ -4,11 +4,10 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from ..anaphora.decoding import Options
-from ..russian.pronouns import PLURAL
 from .heads import NOBODY, Heads
 
 LINK_THRESHOLD = 0.35
-PERSON_THRESHOLD = 0.6
+PERSON_THRESHOLD = 0.85
 """Calling the wrong person «президент» is worse than a wrong link between things."""
 
 
@@ -17,7 +16,7 @@ def join_heads(heads: Heads, options: Options) -> list[list[int]]:
     persons: list[int] = heads.person.tolist()
     first_rows: dict[int, int] = {}
     parents = [row if person == NOBODY else first_rows.setdefault(person, row) for row, person in enumerate(persons)]
-    plural: list[bool] = (heads.classes == PLURAL).tolist()
+    personal: list[bool] = heads.personal.tolist()
 
     def root(row: int) -> int:
         while parents[row] != row:
@@ -34,8 +33,9 @@ def join_heads(heads: Heads, options: Options) -> list[list[int]]:
         if len(named) == 2 or totals[best] < (PERSON_THRESHOLD if named else LINK_THRESHOLD):
             continue
         kept, joined = (own, best) if named == [own] else (best, own)
-        if not (named and plural[joined]):
+        if personal[joined] or not named:
             parents[joined] = kept
+            personal[kept] &= personal[joined]
     chains = defaultdict(list)
     for row in range(len(heads)):
         chains[root(row)].append(row)

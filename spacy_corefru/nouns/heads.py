@@ -1,5 +1,6 @@
 """The words that can head a mention, with what ties them to each other."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -20,6 +21,8 @@ class Heads:
     person: np.ndarray
     """For a name and for the job before it, the person; else NOBODY."""
     is_name: np.ndarray
+    personal: np.ndarray
+    """Whether it can mean one person: «министр» can, «компания» and «министры» cannot."""
     classes: np.ndarray
     entity: np.ndarray
     lemma: np.ndarray
@@ -42,16 +45,28 @@ def find_heads(text: Text, names: list[Named]) -> Heads:
     lemma, stem = (
         np.unique(text.codes[words, CODES.index(code)], return_inverse=True)[1] for code in ("lemma", "stem")
     )
+    personal = (person != NOBODY) | ((text.has("anim", 0.1) & text.has("sing") & text.has("known"))[words] & (name < 0))
     return Heads(
         words,
         person,
         name == words,
+        personal,
         candidates.classes[rows],
         candidates.entity[rows],
         lemma,
         stem,
         _acronyms(text, words),
     )
+
+
+def with_long_titles(text: Text, heads: Heads, names: list[Named], edges: Mapping[int, tuple[int, int]]) -> Heads:
+    """Give each name's person to the job that opens its phrase: «командующий войсками округа генерал Рогов»."""
+    person = heads.person.copy()
+    for name in (name for name in names if name.person is not None):
+        row = int(heads.words.searchsorted(edges[name.head][0]))
+        if heads.words[row] < name.start and person[row] == NOBODY and text.words[heads.words[row]].may_be("anim"):
+            person[row] = name.person
+    return replace(heads, person=person)
 
 
 def _acronyms(text: Text, words: np.ndarray) -> np.ndarray:

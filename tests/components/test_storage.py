@@ -1,4 +1,5 @@
 import io
+import json
 import pickle
 import subprocess
 import sys
@@ -7,10 +8,11 @@ import numpy as np
 import pytest
 import spacy
 from spacy.tokens import Doc, DocBin
-from support import COMPONENTS, COUPLE, COURT, NEWS, cast, pipeline, snapshot
+from support import COMPONENTS, COUPLE, COURT, NEWS, ROOT, cast, pipeline, snapshot
 
 from spacy_corefru import WeightsError
 from spacy_corefru.models.weights import dump_arrays, load_arrays
+from spacy_corefru.output.json_lines import to_record
 
 ALL = (*COMPONENTS, "noun_coref")
 TEXTS = [NEWS, COUPLE, "", COURT]
@@ -94,6 +96,16 @@ spacy_corefru.register_extensions()
 assert doc._.persons[0].name == "Анна Орлова"
 """
     assert subprocess.run([sys.executable, "-c", script]).returncode == 0
+
+
+def test_what_format_1_stored_still_opens(nlp):
+    folder = ROOT / "tests" / "data" / "format_1"
+    (doc,) = DocBin().from_disk(folder / "doc.spacy").get_docs(nlp.vocab)
+    stored = json.loads((folder / "doc.json").read_text("utf-8"))
+    assert {key: json.loads(json.dumps(to_record(doc)[key])) for key in stored} == stored
+    other = pipeline("name_coref")
+    other.get_pipe("name_coref").from_disk(folder / "name_coref")
+    assert cast(other(COURT)) == {"Анна Орлова": ["Анну Орлову", "Орловой"]}
 
 
 def test_loaded_weights_replace_the_bundled(nlp):

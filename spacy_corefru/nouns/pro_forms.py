@@ -1,0 +1,49 @@
+"""Small words that belong to chains though no ranker links them."""
+
+from collections import defaultdict
+from collections.abc import Container
+
+import numpy as np
+
+from ..anaphora.candidates import find_anaphors
+from ..russian.pronouns import ANY, Kind
+from ..russian.text import Text
+from .heads import NOBODY, Heads
+
+LONGEST_PLACE = 7
+_OF_PLACE = ("в", "во", "на", "из")
+
+
+def place_adverbs(text: Text, heads: Heads) -> dict[int, int]:
+    """For the head of each place, the relative adverb after it: «в доме купца, где...»."""
+    adverbs = {}
+    for i in np.flatnonzero(text.is_any("где", "куда", "откуда")).tolist():
+        low, high = np.searchsorted(heads.words, (i - LONGEST_PLACE, i))
+        if text.key(i - 1) != "," or low == high or heads.words[high - 1] < i - 3:
+            continue
+        near = [
+            word
+            for word in heads.words[low:high][heads.person[low:high] == NOBODY].tolist()
+            if text.sentence[word] == text.sentence[i]
+        ]
+        governed = [word for word in near if _after_preposition(text, word)]
+        if near:
+            adverbs[(governed or near)[-1]] = i
+    return adverbs
+
+
+def _after_preposition(text: Text, i: int) -> bool:
+    before = i - 1
+    while before > max(i - 4, 0) and text.words[before].chance("ADJF") + text.words[before].chance("PRTF") > 0.3:
+        before -= 1
+    return text.key(before) in _OF_PLACE
+
+
+def unnamed_speakers(text: Text, linked: Container[int]) -> list[list[int]]:
+    """The «я» of one quotation are one person even if no one is named, and so are its «мы»."""
+    anaphors, chains = find_anaphors(text), defaultdict(list)
+    speakers = anaphors.kind == Kind.SPEAKER
+    for word, agrees in zip(anaphors.words[speakers].tolist(), anaphors.agrees[speakers].tolist(), strict=True):
+        if word not in linked:
+            chains[text.quotation[word], agrees == ANY].append(word)
+    return [chain for chain in chains.values() if len(chain) > 1]
