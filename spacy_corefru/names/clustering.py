@@ -15,7 +15,7 @@ Pair = tuple[int, int]
 NEIGHBOURS = 40
 """Among names that share a word, each is compared with this many on either side, so that time stays linear."""
 RECENT_WORDS = 400
-DOMINANT_SHARE = 0.6
+DOMINANT_SHARE = 0.8
 MOST_PUBLISHED_VARIANTS = 2000
 
 

@@ -12,7 +12,7 @@ from ..russian.morphology import CASES, CLASSES
 from ..russian.pronouns import ANY, PLURAL, POSSESSIVE, PRONOUNS, SINGULAR
 from .phrases import phrase
 
-THRESHOLD = 0.8
+THRESHOLD = 0.85
 LONGEST_POSSESSED = 5
 # Beside these a pronoun has no place for a noun: «все они», «он же», «его собственный дом».
 _BOUND_BEFORE = frozenset(["все", "всех", "всем", "всеми", "оба", "обоих", "обе", "обеих"])
