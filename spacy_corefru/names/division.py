@@ -60,7 +60,7 @@ def _fit(text: Text, start: int, end: int) -> float:
     full = len(best.parts) == 3 and {PATRONYMIC, LAST} <= {part.role for part in best.parts} and best.score > -7
     # A full name is one name. So, less surely, are «Козлов Олег» and «Фёдору Лещёву».
     roles = [part.role for part in best.parts]
-    listed = best.score > {(LAST, FIRST): -4.5, (FIRST, LAST): -2.0}.get(tuple(roles), math.inf)
+    listed = (roles == [LAST, FIRST] and best.score > -4.5) or (roles == [FIRST, LAST] and best.score > -2)
     if text.key(start - 1) in IN_HONOUR and not best.cases & 1 << GENITIVE:
         return best.score - 10  # «имени Герцена Вера Полозова»: the first name is a genitive.
     # But «вдова Ельцина Наина Иосифовна» names two people.
