@@ -1,7 +1,7 @@
 """Mending, for our own reading only, two places where tokens are not words."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -49,7 +49,7 @@ def split_dotted_pronouns(tokens: Tokens) -> Tokens:
     strings, kinds, ends = [*tokens.strings, "им", "нем", "."], tokens.kinds.copy(), tokens.ends.copy()
     kinds[places] = [len(tokens.strings) + (strings[kinds[i]] == "нем.") for i in places]
     ends[places] -= 1
-    dots = (len(strings) - 1, ends[places], ends[places] + 1, tokens.indexes[places])
+    dots: tuple[Any, ...] = (len(strings) - 1, ends[places], ends[places] + 1, tokens.indexes[places])
     columns = zip((kinds, tokens.starts, ends, tokens.indexes), dots, strict=True)
     return Tokens(strings, *(np.insert(column, np.add(places, 1), dot) for column, dot in columns))
 
