@@ -9,7 +9,7 @@ from spacy.training import Example
 
 from ..anaphora.candidates import Named
 from ..anaphora.decoding import Options, likely_options
-from ..models.encoder import read
+from ..models.inference import read
 from ..models.inputs import Inputs
 from ..models.ranker import rank, spread
 from ..models.vectors import Vectors
@@ -60,7 +60,7 @@ class NounCoref(NetworkPipe):
         """The mentions of each chain: their ranges of words, and their heads."""
         network = self.network
         inputs = words.inputs(network.attrs["vectors"])
-        states, options = read(network, inputs), Options()
+        states, options = read(network, inputs, np.arange(len(inputs))), Options()
         for own, choices in link_maker(words, heads, inputs, network.attrs["vectors"]).batches():
             options |= likely_options(own, choices.candidate, rank(network, states, choices.pairs, "link.")[0])
         edges = self._edges(words, states, np.array([name.head for name in names], dtype=int))

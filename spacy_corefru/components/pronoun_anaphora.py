@@ -9,8 +9,8 @@ from thinc.api import Model
 from ..anaphora.candidates import Anaphors, Candidates
 from ..anaphora.decoding import Options, likely_options
 from ..anaphora.features import PairMaker, reach
-from ..models.encoder import SYNTAX, SYNTAX_COLUMNS, read
-from ..models.inputs import MARGIN
+from ..models.encoder import SYNTAX, SYNTAX_COLUMNS
+from ..models.inference import read
 from ..models.layers import dense, softmax
 from ..models.ranker import rank
 from ..names.record import CASE_NAMES
@@ -40,7 +40,7 @@ class PronounAnaphora(PronounLinker, NetworkPipe):
     def predict(self, doc: Doc, words: Words, anaphors: Anaphors, candidates: Candidates) -> tuple[Options, Cases]:
         network = self.network
         # What comes well after the last pronoun's last candidate cannot matter.
-        states = read(network, words.inputs(network.attrs["vectors"])[: reach(words, anaphors) + MARGIN])
+        states = read(network, words.inputs(network.attrs["vectors"]), np.arange(reach(words, anaphors)))
         maker, options = PairMaker(words, candidates), Options()
         for choices in map(maker.choices, anaphors.batches()):
             chances = rank(network, states, choices.pairs)[0]

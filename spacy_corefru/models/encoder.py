@@ -7,7 +7,7 @@ import numpy as np
 from thinc.api import Model
 
 from . import vectors
-from .inputs import HASH_ROWS, TRAIT_COUNT, Inputs, windows
+from .inputs import HASH_ROWS, TRAIT_COUNT, Inputs
 from .layers import (
     Shapes,
     add_gradient,
@@ -65,7 +65,7 @@ def encoder_shapes(width: int, steps: Sequence[int]) -> Shapes:
 
 def encode(model: Model, inputs: Inputs, is_train: bool) -> tuple[Encoding, Callable[[Encoding], None]]:
     dropout = model.attrs["dropout_rate"] if is_train else 0.0
-    X, back_embed = _embed(model, inputs, dropout)
+    X, back_embed = embed(model, inputs, dropout)
     governors = None
     backprops: list[Callable] = []
     backprop: Callable
@@ -87,18 +87,7 @@ def encode(model: Model, inputs: Inputs, is_train: bool) -> tuple[Encoding, Call
     return Encoding(states, governors), backward
 
 
-def read(model: Model, inputs: Inputs) -> np.ndarray:
-    """The state of each word of one text, of any length."""
-    states = np.empty((len(inputs), model.attrs["shapes"]["embed.b"][0]), dtype="float32")
-    done = 0
-    for window, rows in windows(inputs):
-        part = encode(model, window, is_train=False)[0].states[rows]
-        states[done : done + len(part)] = part
-        done += len(part)
-    return states
-
-
-def _embed(model: Model, inputs: Inputs, dropout: float) -> tuple[np.ndarray, Callable[[np.ndarray], None]]:
+def embed(model: Model, inputs: Inputs, dropout: float) -> tuple[np.ndarray, Callable[[np.ndarray], None]]:
     table = param(model, "hashes")
     parts = np.empty((len(inputs), HASH_WIDTH + vectors.WIDTH + TRAIT_COUNT), dtype="float32")
     parts[:, :HASH_WIDTH] = sum(table.take(column, axis=0) for column in inputs.hashes.T)

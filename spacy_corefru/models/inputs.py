@@ -82,8 +82,11 @@ def pack(texts: Sequence[Inputs], gap: int = 0) -> tuple[Inputs, np.ndarray]:
     return Inputs(hashes, rows, traits, np.flatnonzero(empty)), starts
 
 
-def windows(inputs: Inputs) -> Iterator[tuple[Inputs, slice]]:
-    """Overlapping pieces of a text, each with the slice of its rows that it answers for."""
-    for start in range(0, len(inputs), WINDOW):
-        low, end = max(start - MARGIN, 0), min(start + WINDOW, len(inputs))
-        yield pack([inputs[low : end + MARGIN]])[0], slice(start - low, end - low)
+def windows(inputs: Inputs, wanted: np.ndarray) -> Iterator[tuple[Inputs, int, slice]]:
+    """Pieces of a text that hold the wanted words and all that they see, each with its start and its part of them."""
+    done = 0
+    while done < len(wanted):
+        low = max(int(wanted[done]) // BLOCK * BLOCK - MARGIN, 0)
+        end = int(wanted.searchsorted(low + WINDOW))
+        yield pack([inputs[low : int(wanted[end - 1]) + MARGIN]])[0], low, slice(done, end)
+        done = end

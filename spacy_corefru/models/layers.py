@@ -20,7 +20,7 @@ MASKED = np.float32(-1e4)
 
 
 def new_model(name: str, forward: Callable, shapes: Shapes, **attrs: object) -> Model:
-    attrs = {"shapes": shapes, "dropout_rate": 0.0, **attrs}
+    attrs = {"shapes": shapes, "dropout_rate": 0.0, "mixed_taps": {}, **attrs}
     return Model(name, forward, init=_initialize, params=dict.fromkeys(shapes), attrs=attrs, ops=OPS)
 
 
@@ -61,11 +61,11 @@ def dense(model: Model, name: str, X: np.ndarray) -> tuple[np.ndarray, Backprop]
     return Y, backprop
 
 
-def normalise(X: np.ndarray) -> tuple[np.ndarray, Backprop]:
+def normalise(X: np.ndarray, out: np.ndarray | None = None) -> tuple[np.ndarray, Backprop]:
     """Scale each row to a root mean square of 1. A row of zeros stays one."""
     width = X.shape[1]
     scale = (1 / np.sqrt(np.einsum("ij,ij->i", X, X) / width + np.float32(1e-4)))[:, None]
-    Y = X * scale
+    Y = np.multiply(X, scale, out=out)
 
     def backprop(dY: np.ndarray) -> np.ndarray:
         dX = Y * (np.einsum("ij,ij->i", dY, Y) / -width)[:, None]

@@ -8,7 +8,8 @@ from thinc.api import Model
 
 from ..russian.morphology import CASES
 from ..russian.text import Text
-from .encoder import SYNTAX_COLUMNS, encode, encoder_shapes, read
+from .encoder import SYNTAX_COLUMNS, encode, encoder_shapes
+from .inference import read
 from .inputs import Inputs
 from .layers import dense, dense_shapes, new_model, softmax
 
@@ -51,7 +52,7 @@ def tag(model: Model, inputs: Inputs, rows: np.ndarray) -> Tagging:
     tags = np.full((len(inputs), 3), (1, 1e-9, 1e-9), dtype="float32")
     cases = np.full((len(inputs), len(CASES)), 1 / len(CASES), dtype="float32")
     if len(rows):
-        states = read(model, inputs[rows])
+        states = read(model, inputs[rows], np.arange(len(rows)))
         tags[rows] = softmax(dense(model, "tags", states)[0])
         cases[rows] = softmax(dense(model, "syntax", states)[0][:, SYNTAX_COLUMNS["Case"]][:, 1:])
     return Tagging(tags, cases)

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import Levenshtein
 
+from ..russian.dictionary import CACHE_SIZE
 from ..russian.diminutives import formal_names, patronymic_stem
-from ..russian.morphology import CACHE_SIZE
 from ..russian.spelling import fold
 from .pieces import PARTICLES, TURKIC
 from .record import PersonName

@@ -5,8 +5,9 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ..russian.declension import FEM, MASC
+from ..russian.dictionary import CACHE_SIZE, analyzer, main_case, parses
 from ..russian.lexicon import Lexicon
-from ..russian.morphology import CACHE_SIZE, CASES, Word, analyzer, main_case, parses
+from ..russian.morphology import CASES, Word
 from ..russian.text import Text
 
 LONGEST_DESCRIPTOR = 9

@@ -8,7 +8,8 @@ from functools import lru_cache
 from itertools import compress
 from typing import NamedTuple
 
-from ..russian.morphology import CACHE_SIZE, CASES
+from ..russian.dictionary import CACHE_SIZE
+from ..russian.morphology import CASES
 from .context import Evidence
 from .readings import Reading, readings
 from .record import CASE_NAMES, PersonName

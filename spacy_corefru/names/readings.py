@@ -1,24 +1,23 @@
 """The name grammar: every way to read a mention, with one gender and one case for all its words."""
 
 import re
-from dataclasses import dataclass
 from functools import cache, lru_cache
 from typing import NamedTuple
 
 from ..russian.declension import FEM, FIRST, GENDERS, LAST, MASC, PATRONYMIC, dictionary_entries, family_members
+from ..russian.dictionary import CACHE_SIZE
 from ..russian.diminutives import common_genders
 from ..russian.east_asian import SURNAMES, is_east_asian
-from ..russian.morphology import CACHE_SIZE
 from ..russian.spelling import fold
 from .pieces import TURKIC, Cut, Piece, cuts
 from .record import PersonName
-from .roles import ALL_CASES, ROLES, WordReading, looks_slavic, respell, word_readings
+from .roles import ALL_CASES, ROLES, Part, looks_slavic, respell, word_readings
 
 LONGEST_NAME = 7
 MOST_READINGS = 20
 WORST_READING = 12
 """How far below the best a score may be."""
-_ROLE = {"F": FIRST, "P": PATRONYMIC, "L": LAST}
+_ROLE = dict(zip("FPLfpl", ROLES * 2, strict=True))
 # The orders of first name, patronymic and surname, with their log scores. A small letter is an initial.
 ORDERS = {
     **{"L": 0, "F": -0.7, "P": -2.5, "l": -3},
@@ -32,15 +31,7 @@ _UNDECLINED = -2.5
 _FAMILY = -2.0
 
 
-class Part(NamedTuple):
-    role: str
-    lemma: str
-    """The folded nominative, without particles."""
-    prior: float
-
-
-@dataclass(frozen=True, slots=True)
-class Reading:
+class Reading(NamedTuple):
     cut: Cut
     parts: tuple[Part, ...]
     """One for each piece."""
@@ -116,11 +107,12 @@ def _grammar_readings(cut: Cut) -> list[Reading]:
         return []
     regnal = bool(cut.suffix) and cut.suffix_text[1] not in "мс"
     found = []
+    forms = [fold(piece.text) for piece in cut.pieces]
     for order, order_score in _orders(tuple(piece.initial for piece in cut.pieces)):
         # Only a first name takes a regnal number.
         score = cut.score + order_score + 4.0 * (regnal and "L" not in order)
         for gender in GENDERS:
-            for total, cases, parts in _agreeing(cut.pieces, order, gender):
+            for total, cases, parts in _agreeing(cut.pieces, forms, order, gender):
                 found.append((score + total + _oddness(order, parts), cases, parts, gender))
     found.sort(key=lambda entry: -entry[0])
     return [
@@ -130,25 +122,23 @@ def _grammar_readings(cut: Cut) -> list[Reading]:
     ]
 
 
-def _agreeing(pieces: tuple[Piece, ...], order: str, gender: str) -> list[tuple[float, int, tuple[Part, ...]]]:
+def _agreeing(
+    pieces: tuple[Piece, ...], forms: list[str], order: str, gender: str
+) -> list[tuple[float, int, tuple[Part, ...]]]:
     """The best readings of the pieces in these roles that have a case in common."""
     beam: list[tuple[float, int, tuple[Part, ...]]] = [(0.0, ALL_CASES, ())]
     for i, letter in enumerate(order):
-        options = _parts(pieces[i], _ROLE[letter.upper()], gender, order[i + 1 : i + 2] == letter) if beam else ()
+        options = _piece_readings(pieces[i], forms[i], _ROLE[letter], gender, order[i + 1 : i + 2] == letter)
         beam = [
-            (total + score, cases & own, (*parts, part))
+            (total + part.score, cases & part.cases, (*parts, part))
             for total, cases, parts in beam
-            for score, own, part in options
-            if cases & own
+            for part in options
+            if cases & part.cases
         ]
+        if not beam:
+            break
         beam = sorted(beam, reverse=True)[:8] if len(beam) > 8 else beam
     return beam
-
-
-@lru_cache(maxsize=CACHE_SIZE // 4)
-def _parts(piece: Piece, role: str, gender: str, before_its_like: bool) -> list[tuple[float, int, Part]]:
-    options = _piece_readings(piece, role, gender, before_its_like)
-    return [(option.score, option.cases, Part(role, option.lemma, option.prior)) for option in options]
 
 
 def _oddness(order: str, parts: tuple[Part, ...]) -> float:
@@ -159,13 +149,12 @@ def _oddness(order: str, parts: tuple[Part, ...]) -> float:
     return -3.0 if order in ("LF", "LFF") and not usual else 0.0
 
 
-def _piece_readings(piece: Piece, role: str, gender: str, before_its_like: bool) -> list[WordReading]:
-    form = fold(piece.text)
+def _piece_readings(piece: Piece, form: str, role: str, gender: str, before_its_like: bool) -> list[Part]:
     if piece.initial:
-        return [WordReading(form.rstrip(".") + ".", ALL_CASES, -1.0)]
+        return [Part(role, form.rstrip(".") + ".", 0.0, ALL_CASES, -1.0)]
     if piece.marker:
         fits = role == PATRONYMIC and TURKIC[piece.marker[1:]] == gender
-        return [WordReading(form, ALL_CASES, 0.0)] if fits else []
+        return [Part(role, form, 0.0)] if fits else []
     if piece.particles and role != LAST:
         return []
     options = word_readings(form).get((role, gender), [])
@@ -177,7 +166,9 @@ def _piece_readings(piece: Piece, role: str, gender: str, before_its_like: bool)
     if before_its_like or (role == LAST and form[-1] in "ая" and not looks_slavic(form)):
         penalty = _UNDECLINED if before_its_like else 2 * _UNDECLINED
         options = options + [
-            option._replace(cases=ALL_CASES, score=option.score + penalty) for option in options if option.lemma == form
+            Part(role, form, option.prior, ALL_CASES, option.score + penalty)
+            for option in options
+            if option.lemma == form
         ]
     return options
 
@@ -239,8 +230,8 @@ def _as_written(cut: Cut) -> list[Reading]:
         parts = []
         for i, piece in enumerate(cut.pieces):
             role = PATRONYMIC if piece.marker else LAST if i + 1 == len(cut.pieces) or piece.particles else FIRST
-            options = _piece_readings(piece, role, gender, False) or [WordReading(fold(piece.text), 0, -9.0, -9.0)]
-            best = max(options, key=lambda option: option.score)
-            parts.append(Part(role, best.lemma, best.prior))
+            form = fold(piece.text)
+            options = _piece_readings(piece, form, role, gender, False) or [Part(role, form, -9.0)]
+            parts.append(max(options, key=lambda option: option.score))
         found.append(Reading(cut, tuple(parts), gender, ALL_CASES, sum(part.prior for part in parts) - 10))
     return found

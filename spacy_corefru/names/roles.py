@@ -2,7 +2,7 @@
 
 import re
 from functools import lru_cache
-from itertools import product
+from itertools import compress, product
 from typing import NamedTuple
 
 from ..russian.declension import (
@@ -19,20 +19,25 @@ from ..russian.declension import (
     paradigms,
     possible_lemmas,
 )
+from ..russian.dictionary import CACHE_SIZE, is_known
 from ..russian.diminutives import common_genders, is_common_patronymic, patronymic_stem
-from ..russian.morphology import CACHE_SIZE, analyse, analyzer
+from ..russian.morphology import analyse
 from ..russian.spelling import fold, is_latin, shared_length
 
 ALL_CASES = 0b111111
 NOMINATIVE = 1
 ROLES = (FIRST, PATRONYMIC, LAST)
 
+_ROLES_AND_GENDERS = tuple(product(ROLES, GENDERS))
+_CASE_BITS = (1, 2, 4, 8, 16, 32)
+_IN_OV = re.compile("..[ое]ва?$")
 _RARE_FIRST_NAME = -2.0
 # Common in Russia with Russian first names: «Юлий Ким», «Пак Ирина».
 KOREAN_SURNAMES = ("ким", "пак", "ли", "цой", "тен", "хан", "ни", "югай")
 _PATRONYMIC = {MASC: re.compile("..(?:ич|ыч)$"), FEM: re.compile("..(?:[оеа]вна|ична|[аь]нна)$")}
 _SURNAME_SUFFIX = re.compile("..(?:енко|ейко|швили|дзе|[ая]нц?|ук|юк|ич|[^л]ец|ых|ман|берг|штейн|сон|сен|ску)$")
 _SLAVIC_SUFFIX = re.compile("..(?:[ен]ко|[ую]к|ич|ец|ых|ян|дзе|швили)$")
+_SLAVIC = re.compile("|".join(own.pattern for own in (*POSSESSIVE.values(), *ADJECTIVAL.values(), _SLAVIC_SUFFIX)))
 _SLAVIC_ADJECTIVE = re.compile("[сцз]к(?:ий|ой|ая)$")
 # How the nominatives that the dictionary lacks tend to end, against a hard consonant. The first match counts.
 _ENDINGS = [
@@ -62,18 +67,21 @@ _ENDINGS = [
 ]
 
 
-class WordReading(NamedTuple):
+class Part(NamedTuple):
+    """One reading of one word."""
+
+    role: str
     lemma: str
-    """Folded."""
-    cases: int
-    """Bits in the order of `CASES`."""
-    score: float
-    prior: float = 0.0
+    """The folded nominative, without particles."""
+    prior: float
     """The share of the score that is the nominative's own, whatever its form here."""
+    cases: int = ALL_CASES
+    """Bits in the order of `CASES`."""
+    score: float = 0.0
 
 
 @lru_cache(maxsize=CACHE_SIZE // 4)
-def word_readings(form: str) -> dict[tuple[str, str], list[WordReading]]:
+def word_readings(form: str) -> dict[tuple[str, str], list[Part]]:
     """The readings of a folded word, by role and gender."""
     if is_latin(form):
         scores = {
@@ -81,35 +89,39 @@ def word_readings(form: str) -> dict[tuple[str, str], list[WordReading]]:
             for role in (FIRST, LAST)
             for g in GENDERS
         }
-        return {key: [WordReading(form, ALL_CASES, score, score)] for key, score in scores.items()}
+        return {key: [Part(key[0], form, score, ALL_CASES, score)] for key, score in scores.items()}
     if "-" in form:
         return _compound_readings(form)
-    readings: dict[tuple[str, str], list[WordReading]] = {}
+    readings: dict[tuple[str, str], list[Part]] = {}
     for lemma in possible_lemmas(form):
-        for role, gender in product(ROLES, GENDERS):
-            if role == PATRONYMIC and not _PATRONYMIC[gender].search(lemma):
-                continue
-            for rank, paradigm in enumerate(paradigms(lemma, role, gender)):
-                if form in paradigm:
-                    cases = sum(1 << i for i, own in enumerate(paradigm) if own == form)
-                    found = readings.setdefault((role, gender), [])
-                    if cases & ~sum(reading.cases for reading in found if reading.lemma == lemma):
-                        unusual = 0 if rank == 0 else 12 if re.search("..[ое]ва?$", lemma) else 1.5
-                        # «Антонович» is a surname too, but in Russian text it is far more often a patronymic.
-                        unusual += 3.5 * (role == LAST and gender == MASC and is_common_patronymic(lemma))
-                        prior = _prior(lemma, role, gender)
-                        found.append(WordReading(lemma, cases, prior - unusual, prior))
+        for key in _ROLES_AND_GENDERS:
+            if (key[0] != PATRONYMIC or _PATRONYMIC[key[1]].search(lemma)) and (own := _forms_of(lemma, form, *key)):
+                readings.setdefault(key, []).extend(own)
     # In calling someone the last vowel is dropped: «Маш», «Дим», «Оль».
     called = form[:-1] + "я" if form.endswith("ь") else form + "а"
     for gender in common_genders(called) if len(form) > 2 and not common_genders(form) else ():
-        readings.setdefault((FIRST, gender), []).append(WordReading(called, NOMINATIVE, -2.0, 0.0))
+        readings.setdefault((FIRST, gender), []).append(Part(FIRST, called, 0.0, NOMINATIVE, -2.0))
     return readings
 
 
-def _compound_readings(form: str) -> dict[tuple[str, str], list[WordReading]]:
+def _forms_of(lemma: str, form: str, role: str, gender: str) -> list[Part]:
+    """A reading for each way of declining the nominative that gives the form in a case not yet found."""
+    parts, found = [], 0
+    for rank, paradigm in enumerate(paradigms(lemma, role, gender)):
+        if form in paradigm and (cases := sum(compress(_CASE_BITS, map(form.__eq__, paradigm)))) & ~found:
+            unusual = 0 if rank == 0 else 12 if _IN_OV.search(lemma) else 1.5
+            # «Антонович» is a surname too, but in Russian text it is far more often a patronymic.
+            unusual += 3.5 * (role == LAST and gender == MASC and is_common_patronymic(lemma))
+            prior = _prior(lemma, role, gender)
+            parts.append(Part(role, lemma, prior, cases, prior - unusual))
+            found |= cases
+    return parts
+
+
+def _compound_readings(form: str) -> dict[tuple[str, str], list[Part]]:
     """Both halves decline in «Римского-Корсакова», and only the last in «Жан-Поля» and «аль-Асада»."""
     head, _, tail = form.rpartition("-")
-    readings: dict[tuple[str, str], list[WordReading]] = {}
+    readings: dict[tuple[str, str], list[Part]] = {}
     before = word_readings(head) if "-" not in head else {}
     tails = dict(word_readings(tail))
     # A double first name has the gender of its first half: «Хосе-Мария», «Жан-Мари».
@@ -118,13 +130,14 @@ def _compound_readings(form: str) -> dict[tuple[str, str], list[WordReading]]:
     for key, endings in tails.items():
         options = [reading for reading in before.get(key, ()) if reading.lemma != head and reading.score > -5]
         own = max((reading.score for reading in before.get(key, ()) if reading.lemma == head), default=-9)
-        options.append(WordReading(head, ALL_CASES, max(own, -4.0) - 0.5, max(own, -4.0)))
+        options.append(Part(key[0], head, max(own, -4.0), ALL_CASES, max(own, -4.0) - 0.5))
         readings[key] = [
-            WordReading(
+            Part(
+                key[0],
                 f"{one.lemma}-{other.lemma}",
+                other.prior + one.prior / 2,
                 one.cases & other.cases,
                 other.score + one.score / 2,
-                other.prior + one.prior / 2,
             )
             for one, other in product(options, endings)
             if one.cases & other.cases
@@ -134,8 +147,7 @@ def _compound_readings(form: str) -> dict[tuple[str, str], list[WordReading]]:
 
 def looks_slavic(surname: str) -> bool:
     """Such a surname often comes first («Борисов Глеб»); a foreign one hardly ever does."""
-    patterns = (*POSSESSIVE.values(), *ADJECTIVAL.values(), _SLAVIC_SUFFIX)
-    return surname in KOREAN_SURNAMES or any(pattern.search(surname) for pattern in patterns)
+    return surname in KOREAN_SURNAMES or bool(_SLAVIC.search(surname))
 
 
 def declines_in_compound(lemma: str, role: str, gender: str) -> bool:
@@ -172,22 +184,22 @@ def _prior(lemma: str, role: str, gender: str) -> float:
     if (
         gender == MASC
         and re.search("..(?:[ое]в|ин)ой$", lemma)
-        and not (_is_adjective(lemma) and analyse(lemma).lemma == lemma)
+        and not (_is_listed_adjective(lemma) and analyse(lemma).lemma == lemma)
     ):
         return -8.0  # «Ивановой» is a woman's, and few are like «Лановой».
     if russian[gender]:
-        return -2.5 if POSSESSIVE[gender].search(lemma) or _is_adjective(lemma) else -5.5
+        return -2.5 if POSSESSIVE[gender].search(lemma) or _is_listed_adjective(lemma) else -5.5
     if (role, other) in entries and not russian[other]:
         return -1.0
     if _SURNAME_SUFFIX.search(lemma):
         return -2.5
-    if lemma.endswith("лец") and not analyzer().word_is_known(lemma):
+    if lemma.endswith("лец") and not is_known(lemma):
         return -6.0  # «Шольца» is from «Шольц», though «Стрельца» is from «Стрелец».
     return _unlisted_prior(lemma, MASC) - 1.0 * russian[other]
 
 
-def _is_adjective(word: str) -> bool:
-    return analyzer().word_is_known(word) and analyse(word).may_be("ADJF")
+def _is_listed_adjective(word: str) -> bool:
+    return is_known(word) and analyse(word).may_be("ADJF")
 
 
 def _first_name_prior(lemma: str, gender: str) -> float:
@@ -202,20 +214,25 @@ def _first_name_prior(lemma: str, gender: str) -> float:
         return -6.0
     if gender == FEM and lemma.endswith("а") and MASC in common_genders(lemma[:-1]):
         return -3.5  # «Алана», «Тимура»
-    surname = any(role == LAST for role, _ in entries) or re.search("..[ое]ва?$", lemma)
+    surname = any(role == LAST for role, _ in entries) or _IN_OV.search(lemma)
     slavic = _SLAVIC_ADJECTIVE.search(lemma) or _PATRONYMIC[gender].search(lemma)
     return _unlisted_prior(lemma, gender) - 0.5 - 2.0 * bool(surname) - 3.0 * bool(slavic)
 
 
 def _ending_score(lemma: str, gender: str) -> float:
-    return next((scores for pattern, *scores in _ENDINGS if pattern.search(lemma, len(lemma) - 6)), (0, -1.2))[
-        gender == FEM
-    ]
+    return _ending_scores(lemma[-6:])[gender == FEM]
+
+
+@lru_cache(maxsize=256)
+def _ending_scores(ending: str) -> tuple[float, float]:
+    return next(
+        ((masculine, feminine) for pattern, masculine, feminine in _ENDINGS if pattern.search(ending)), (0, -1.2)
+    )
 
 
 def _unlisted_prior(lemma: str, gender: str) -> float:
     score = -4.5 + _ending_score(lemma, gender)
-    if analyzer().word_is_known(lemma) and (word := analyse(lemma)).may_be("NOUN") and word.lemma == lemma:
+    if is_known(lemma) and (word := analyse(lemma)).may_be("NOUN") and word.lemma == lemma:
         return max(score + 1, -4.5)  # «Мороз», «Сорока»
     return score - 2.0 * (len(lemma) < 3 and not lemma.endswith(tuple(VOWELS)))
 

@@ -1,9 +1,10 @@
 """How first names, patronymics and surnames decline. Words are in lower case, with е for ё."""
 
 import re
-from functools import lru_cache
+from collections.abc import Mapping
+from functools import cache, lru_cache
 
-from .morphology import CACHE_SIZE, analyzer, in_dictionary, main_case, parses
+from .dictionary import CACHE_SIZE, grammemes, is_known, listed_entry
 
 FIRST, PATRONYMIC, LAST = "first", "patronymic", "last"
 MASC, FEM = "masc", "fem"
@@ -15,23 +16,30 @@ Paradigm = tuple[str, ...]
 
 POSSESSIVE = {MASC: re.compile(r"..(?:ов|ев|ин|ын)$"), FEM: re.compile(r"..(?:ов|ев|ин|ын)а$")}
 ADJECTIVAL = {MASC: re.compile(r"..(?:[кгхжшщчн]ий|ый|ой)$"), FEM: re.compile(r"..(?:ая|няя)$")}
+_VOWEL = re.compile(f"[{VOWELS}]")
 _IRREGULAR_STEMS = {"павел": "павл", "лев": "льв", "заяц": "зайц"}
 _STRESSED_ICH = ("ильич", "кузьмич", "лукич", "фомич")
+_UNLISTED: Mapping[tuple[str, str], bool] = {}
 _ROLE_TAGS = {"Name": FIRST, "Patr": PATRONYMIC, "Surn": LAST}
 
 
 @lru_cache(maxsize=CACHE_SIZE)
-def dictionary_entries(lemma: str) -> dict[tuple[str, str], tuple[str, bool]]:
-    """For each (role, gender) that the dictionary gives this nominative: its spelling, and if it is fixed."""
-    entries: dict[tuple[str, str], tuple[str, bool]] = {}
-    for parse in parses(lemma) if analyzer().word_is_known(lemma) else ():
-        form, tag = parse[:2]
-        if in_dictionary(parse) and main_case(tag) == "nomn" and "sing" in tag:
-            genders = GENDERS if "ms-f" in tag else (FEM,) if "femn" in tag else (MASC,)
-            for role in (role for grammeme, role in _ROLE_TAGS.items() if grammeme in tag):
-                for gender in genders:
-                    entries.setdefault((role, gender), (form, "Fixd" in tag))
-    return entries
+def dictionary_entries(lemma: str) -> Mapping[tuple[str, str], bool]:
+    """For each (role, gender) that the dictionary gives this nominative: whether it is indeclinable."""
+    entries: dict[tuple[str, str], bool] = {}
+    if entry := listed_entry(lemma):
+        for _, tag in sorted(zip(entry.scores, entry.tags, strict=True), key=lambda reading: -reading[0]):
+            for key in _roles_and_genders(tag):
+                entries.setdefault(key, "Fixd" in tag)
+    return entries or _UNLISTED
+
+
+@cache
+def _roles_and_genders(tag: str) -> list[tuple[str, str]]:
+    own = grammemes(tag)
+    genders = GENDERS if "ms-f" in own else (FEM,) if "femn" in own else (MASC,)
+    roles = [role for grammeme, role in _ROLE_TAGS.items() if {grammeme, "nomn", "sing"} <= own]
+    return [(role, gender) for role in roles for gender in genders]
 
 
 def paradigms(lemma: str, role: str, gender: str) -> list[Paradigm]:
@@ -41,13 +49,14 @@ def paradigms(lemma: str, role: str, gender: str) -> list[Paradigm]:
         return [fixed]
     declined = _surname(lemma, gender) if role == LAST else _noun(lemma, role, gender)
     # Only a dictionary knows that «Дюма» and «Золя» are stressed on the last vowel, and so do not decline.
-    if declined and lemma[-1] in "ая" and dictionary_entries(lemma).get((role, gender), ("", False))[1]:
+    if declined and lemma[-1] in "ая" and dictionary_entries(lemma).get((role, gender)):
         return [fixed, *declined]
     return declined or [fixed]
 
 
 def _forms(lemma: str, stem: str, endings: str) -> Paradigm:
-    return (lemma, *(stem + ending for ending in endings.split()))
+    genitive, dative, accusative, instrumental, locative = endings.split()
+    return lemma, stem + genitive, stem + dative, stem + accusative, stem + instrumental, stem + locative
 
 
 def _surname(lemma: str, gender: str) -> list[Paradigm]:
@@ -57,8 +66,9 @@ def _surname(lemma: str, gender: str) -> list[Paradigm]:
             return [_forms(lemma, lemma[:-1], "ой ой у ой ой"), *as_noun]
         russian = _forms(lemma, lemma, "а у а ым е")
         # «Пушкиным», but «Дарвином» and «Грином».
-        known = analyzer().word_is_known
-        foreign = lemma.endswith("ин") and (known(lemma + "ом") or _syllables(lemma) == 1) and not known(lemma + "ым")
+        foreign = (
+            lemma.endswith("ин") and (is_known(lemma + "ом") or _syllables(lemma) == 1) and not is_known(lemma + "ым")
+        )
         return [*as_noun, russian] if foreign else [russian, *as_noun]
     if ADJECTIVAL[gender].search(lemma):
         stem = lemma[:-2]
@@ -90,7 +100,7 @@ def _noun(lemma: str, role: str, gender: str) -> list[Paradigm]:
             return []
         own = (lemma, stem + "и", stem + "и", lemma, lemma + "ю", stem + "и")
         # «Любови», but «Николь» stays as it is.
-        declines = analyzer().word_is_known(lemma + "ю")
+        declines = is_known(lemma + "ю")
         return [own, (lemma,) * 6] if declines else [(lemma,) * 6, own]
     if lemma.endswith("ий") and role == FIRST:
         # In speech «Олсуфия» is «Олсуфья».
@@ -130,7 +140,7 @@ def _instrumentals(lemma: str, stem: str) -> tuple[str, ...]:
 
 
 def _syllables(word: str) -> int:
-    return sum(letter in VOWELS for letter in word)
+    return len(_VOWEL.findall(word))
 
 
 # For each ending that a declined name can have, the endings that its nominative can have.
@@ -165,8 +175,10 @@ def possible_lemmas(form: str) -> list[str]:
             lemmas.append(stem[:-1] + "ий" if stem[-1] + ending == "ьй" else stem + ending)
             if not ending:
                 lemmas += [lemma for lemma, short in _IRREGULAR_STEMS.items() if short == stem]
-                lemmas.append(re.sub("[йь]?ц$", "ец", stem) if not stem.endswith("ец") else stem)
-                lemmas += [re.sub("(?<=[нчш])к$", vowel + "к", stem) for vowel in "ое"]
+                if stem[-1] == "ц" and not stem.endswith("ец"):
+                    lemmas.append(re.sub("[йь]?ц$", "ец", stem))
+                elif stem.endswith(("нк", "чк", "шк")):
+                    lemmas += [stem[:-1] + "ок", stem[:-1] + "ек"]
     return [lemma for lemma in dict.fromkeys(lemmas) if len(lemma) > 1 or lemma == form]
 
 

@@ -4,8 +4,8 @@ import re
 from functools import cache, lru_cache
 
 from .declension import FIRST, dictionary_entries
+from .dictionary import CACHE_SIZE
 from .lexicon import list_lines
-from .morphology import CACHE_SIZE
 
 _PET_SUFFIXES = (
     *("ечка", "очка", "енька", "онька", "инька", "ушка", "юшка", "ька", "ка", "уля", "юля", "уся", "юся"),
@@ -19,6 +19,7 @@ _SPOKEN_STEMS = {
     "митр": "дмитр",
     "осип": "иосиф",
 }
+_NONE: frozenset[str] = frozenset()
 _FATHERS = {"павл": "павел", "льв": "лев", "яковл": "яков", "михайл": "михаил"}
 
 
@@ -41,10 +42,11 @@ def _common_names() -> dict[str, frozenset[str]]:
     return names
 
 
+@lru_cache(maxsize=CACHE_SIZE // 4)
 def common_genders(name: str) -> frozenset[str]:
     """The genders in which this is a common first name, or a form of one: both for «Саша»."""
     formal = formal_names(name)
-    return _common_names().get(name) or frozenset(_formal_gender(own) for own in formal)
+    return _common_names().get(name) or frozenset(map(_formal_gender, formal)) or _NONE
 
 
 def _formal_gender(name: str) -> str:
@@ -59,8 +61,8 @@ def formal_names(name: str) -> frozenset[str]:
     if name in table:
         return table[name]
     found: set[str] = set()
-    if name in _common_names():
-        return frozenset()
+    if name in _common_names() or not name.endswith(_PET_SUFFIXES):
+        return _NONE
     for suffix in _PET_SUFFIXES:
         stem = name.removesuffix(suffix)
         # «Моника» and «Доминик» are names in their own right, so only the clearest suffixes apply to those.
@@ -73,7 +75,7 @@ def formal_names(name: str) -> frozenset[str]:
                 found.add(base)
         if found:
             break
-    return frozenset(found)
+    return frozenset(found) or _NONE
 
 
 @lru_cache(maxsize=CACHE_SIZE // 4)

@@ -3,7 +3,8 @@
 import re
 from typing import Any
 
-from .morphology import CLASSES, analyzer, main_case, parses
+from .dictionary import analyzer, main_case, parses
+from .morphology import CLASSES
 from .spelling import shared_length
 
 _STYLES = {"Arch", "Infr", "Slng", "Erro", "Dist", "Abbr", "V-oy", "V-ey", "V-be", "V-bi", "V-en", "V-ie"}

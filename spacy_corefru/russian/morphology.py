@@ -4,16 +4,12 @@ import re
 import struct
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from typing import Any
 from zlib import crc32
 
 import numpy as np
-import pymorphy3
 
+from .dictionary import CACHE_SIZE, LONGEST_WORD, RUSSIAN, grammemes, look_up
 from .spelling import clean, fold, is_latin
-
-CACHE_SIZE = 2**16
-LONGEST_WORD = 40
 
 CASES = ("nomn", "gent", "datv", "accs", "ablt", "loct")
 CLASSES = ("masc", "femn", "neut", "plur")
@@ -31,8 +27,9 @@ SHAPES = ("known", "title", "upper", "lower", "letter", "latin", "digit", "mark"
 TRAITS = {name: i for i, name in enumerate((*GRAMMEMES, *CELLS, *SHAPES))}
 CODES = ("form", "lemma", "stem", "suffix3", "suffix2", "prefix")
 
-_SPECIAL_CASES = {"gen2": "gent", "acc2": "accs", "loc2": "loct", "voct": "nomn"}
-_RUSSIAN = re.compile(r"[а-яё]+(?:['-][а-яё]+)*")
+_USUAL_WORD = re.compile("[А-ЯЁа-яё][а-яё]{2,40}")
+_NO_GRAMMAR = bytes(len(GRAMMEMES) + len(CELLS) + 1)
+_LEVELS = (np.arange(255) / 254.9) ** 2
 _ENDING = re.compile(r"(?<=...)(?:ого|его|ому|ему|ыми|ами|[ыи][мйх]|[ое][мйю]|ая|ую|[аяуюеыиьй])$")
 # People type one quotation mark or dash for another, so the networks are not told which it was.
 _MARKS = (
@@ -42,8 +39,10 @@ _MARKS = (
 )
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, eq=False)
 class Word:
+    """Cached and shared, so never changed. It is not frozen only because that is slow to build."""
+
     text: str
     """As written, less invisible characters."""
     key: str
@@ -64,42 +63,25 @@ class Word:
         return self.text[:1].isupper()
 
 
-@cache
-def analyzer() -> pymorphy3.MorphAnalyzer:
-    # Plain tuples are faster than `Parse` objects: (form, tag, lemma, score, methods).
-    return pymorphy3.MorphAnalyzer(lang="ru", result_type=None)
-
-
-def parses(form: str) -> list[tuple[Any, ...]]:
-    """The dictionary's readings of a lower-case form, likeliest first; guesses if it lacks the word."""
-    return analyzer().parse(form) if len(form) <= LONGEST_WORD and _RUSSIAN.fullmatch(form) else []
-
-
-def in_dictionary(parse: tuple[Any, ...]) -> bool:
-    return len(parse[4]) == 1 and type(parse[4][0][0]).__name__ == "DictionaryAnalyzer"
-
-
-def main_case(tag: Any) -> str | None:
-    """The case, with the minor ones («в лесу», «чаю») counted as their main case."""
-    case = tag.case and str(tag.case)
-    return _SPECIAL_CASES.get(case, case)
-
-
 def code(text: str) -> int:
     return crc32(text.encode("utf-8", "replace"))
 
 
 @lru_cache(maxsize=CACHE_SIZE)
 def analyse(token: str) -> Word:
+    if _USUAL_WORD.fullmatch(token):
+        return _word(token, token.lower(), _LOWER if token.islower() else _TITLE)
     text = clean(token[: 4 * LONGEST_WORD]).strip()
     # A signature comes as one token with its line: «____/Лапина». So does a footnote: «Пушкин[1».
     text = text.strip("/\\|_*").split("[")[0] or text if any(map(str.isalpha, text)) else text
     # «В.Путин» is a single token, and is read as the word in it.
-    inner = max(_RUSSIAN.findall(text.lower()), key=len, default="")
-    form = inner if len(inner) > 2 else text.lower()
-    key = _MARKS.get(form) or fold(form)
-    lemma, grammar = _grammar(form.replace("ё", "е"))
-    shape = (
+    inner = max(RUSSIAN.findall(text.lower()), key=len, default="")
+    return _word(text, inner if len(inner) > 2 else text.lower(), _shape(text))
+
+
+def _shape(text: str) -> bytes:
+    """The `SHAPES` that follow "known"."""
+    flags = (
         text[:1].isupper(),
         len(text) > 1 and text.isupper(),
         text.islower(),
@@ -110,35 +92,45 @@ def analyse(token: str) -> Word:
         "." in text and text[0].isalpha(),
         bool(text) and not text.strip("IVX."),
     )
+    return bytes([255 * flag for flag in flags])
+
+
+_LOWER, _TITLE = _shape("слово"), _shape("Слово")
+
+
+def _word(text: str, form: str, shape: bytes) -> Word:
+    form = fold(form)
+    key = _MARKS.get(form, form)
+    lemma, grammar = "", _NO_GRAMMAR
+    if entry := look_up(form):
+        lemma, grammar = fold(entry.lemma), _mixture(entry.tags, entry.scores) + (b"\xff" if entry.known else b"\0")
     hashed = "0" * min(len(key), 5) if key.isdigit() else key
-    parts = (hashed, lemma or hashed, _ENDING.sub("", key), "3" + key[-3:], "2" + key[-2:], "^" + key[:3])
-    traits = grammar + bytes(255 * flag for flag in shape)
-    return Word(text, key, lemma or key, traits, struct.pack("<6I", *map(code, parts)))
-
-
-@lru_cache(maxsize=CACHE_SIZE)
-def _grammar(form: str) -> tuple[str, bytes]:
-    readings = parses(form)
-    if not readings:
-        return "", bytes(len(GRAMMEMES) + len(CELLS) + 1)
-    traits = _mixture(tuple((str(reading[1]), round(reading[3], 3)) for reading in readings))
-    return fold(readings[0][2]), traits + bytes([255 * in_dictionary(readings[0])])
+    ending = _ENDING.search(key, len(key) - 3)
+    parts = (
+        hashed,
+        lemma or hashed,
+        key[: ending.start()] if ending else key,
+        "3" + key[-3:],
+        "2" + key[-2:],
+        "^" + key[:3],
+    )
+    return Word(text, key, lemma or key, grammar + shape, struct.pack("<6I", *map(code, parts)))
 
 
 @lru_cache(maxsize=CACHE_SIZE // 4)
-def _mixture(readings: tuple[tuple[str, float], ...]) -> bytes:
+def _mixture(tags: tuple[str, ...], scores: tuple[float, ...]) -> bytes:
     """Most words share their list of tags and scores with many others, so this is cached apart."""
-    scores = np.array([score for _, score in readings]) + 1e-4
-    chances = scores @ np.array([_tag_traits(tag) for tag, _ in readings]) / scores.sum()
-    return np.ceil(np.sqrt(chances.clip(0, 1)) * 254.9).astype("uint8").tobytes()
+    weights = [round(score, 3) + 1e-4 for score in scores]
+    chances = np.dot(weights, [_tag_traits(tag) for tag in tags]) / sum(weights)
+    return _LEVELS.searchsorted(chances).astype("uint8").tobytes()
 
 
 @cache
 def _tag_traits(tag: str) -> np.ndarray:
-    grammemes = {_SPECIAL_CASES.get(grammeme, grammeme) for grammeme in re.split("[ ,]", tag)}
-    if "plur" in grammemes:
-        grammemes -= {"masc", "femn", "neut"}
-    elif "ms-f" in grammemes:
-        grammemes |= {"masc", "femn"}
-    cells = [grammemes.issuperset(cell.split()) for cell in CELLS]
-    return np.array([*(grammeme in grammemes for grammeme in GRAMMEMES), *cells], dtype="float64")
+    own = grammemes(tag)
+    if "plur" in own:
+        own -= {"masc", "femn", "neut"}
+    elif "ms-f" in own:
+        own |= {"masc", "femn"}
+    cells = [case in own and group in own for case in CASES for group in CLASSES]
+    return np.array([grammeme in own for grammeme in GRAMMEMES] + cells, dtype="float64")

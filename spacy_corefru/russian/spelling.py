@@ -39,4 +39,5 @@ def is_latin(text: str) -> bool:
 
 def shared_length(one: str, other: str) -> int:
     """How many first letters two forms have in common, whatever their capitals and ё."""
-    return len(commonprefix([fold(one), fold(other)]))
+    one, other = fold(one), fold(other)
+    return len(other) if one.startswith(other) else len(commonprefix([one, other]))

@@ -5,7 +5,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .morphology import analyse, analyzer
+from .dictionary import is_known
+from .morphology import analyse
 
 LINE_BREAKS = frozenset("\n\r\x0b\x0c\x85\u2028\u2029")
 
@@ -30,9 +31,8 @@ def join_broken_words(tokens: Tokens) -> Tokens:
     for i in np.flatnonzero(np.isin(kinds[:-2], heads)).tolist():
         head, gap, tail = (strings[kind] for kind in kinds[i : i + 3])
         if head and gap.isspace() and not LINE_BREAKS.isdisjoint(gap) and tail[:1].isalpha():
-            known = analyzer().word_is_known
             # «Салтыков-Щедрин» and «Буш-младший» keep their hyphens.
-            compound = tail.istitle() or (len(tail) > 4 and known(tail) and not known(head[:-1].lower() + tail))
+            compound = tail.istitle() or (len(tail) > 4 and is_known(tail) and not is_known(head[:-1].lower() + tail))
             strings.append((head if compound else head[:-1]) + tail)
             kinds[i : i + 3], ends[i] = (len(strings) - 1, empty, empty), ends[i + 2]
     return tokens._replace(strings=strings, kinds=kinds, ends=ends)

@@ -4,8 +4,9 @@ import re
 from functools import lru_cache
 
 from ...russian.declension import possible_lemmas
+from ...russian.dictionary import CACHE_SIZE, is_known
 from ...russian.lexicon import Lexicon, listed
-from ...russian.morphology import CACHE_SIZE, Word, analyzer
+from ...russian.morphology import Word
 from ...russian.text import Text
 from ..descriptors import address_before
 from ..pieces import PARTICLES
@@ -101,5 +102,5 @@ def _with_initials(word: Word) -> bool:
 
 def _has_surname_suffix(form: str) -> bool:
     """«Котов» and «Сомова» are surnames, though the dictionary reads them as cats and catfish."""
-    pattern = "..[ое]в$" if analyzer().word_is_known(form) else "..(?:[ое]в|енко|[сц]кий)$"
+    pattern = "..[ое]в$" if is_known(form) else "..(?:[ое]в|енко|[сц]кий)$"
     return any(re.search(pattern, lemma) for lemma in possible_lemmas(form))
