@@ -16,7 +16,7 @@ ARTIFICIAL = FEATURE_COUNT - 1
 NONE = -1
 """The candidate that stands for having no antecedent."""
 
-_OFFSETS = np.arange(-128, 40)
+_OFFSETS = np.arange(-128, 41)  # The last column is given to NONE.
 # By kind of pronoun: how many candidates before it and after it, and how many sentences back and ahead.
 _LIMITS = np.array([(32, 4, 8, 0), (14, 0, 1, 0), (24, 10, 10, 6), (24, 6, 1, 0)])
 _NEAREST_OF_ANY_CLASS = 8
@@ -29,13 +29,6 @@ class Choices:
     pairs: Pairs
     candidate: np.ndarray
     """For each pair, its row in `Candidates`, or NONE."""
-
-
-def reach(text: Text, anaphors: Anaphors) -> int:
-    """The word before which all the candidates of these anaphors are."""
-    return int(
-        np.searchsorted(text.sentence, (text.sentence[anaphors.words] + _LIMITS[anaphors.kind, 3]).max(), "right")
-    )
 
 
 class PairMaker:
@@ -64,8 +57,8 @@ class PairMaker:
     def choices(self, anaphors: Anaphors) -> Choices:
         """The pairs of some anaphors: for each, its candidates in text order and then NONE."""
         rows, considered = self._window(anaphors)
-        owner, column = np.nonzero(np.pad(considered, ((0, 0), (0, 1)), constant_values=True))
-        candidate = np.pad(rows, ((0, 0), (0, 1)), constant_values=NONE)[owner, column]
+        rows[:, -1], considered[:, -1] = NONE, True
+        owner, candidate = considered.nonzero()[0], rows[considered]
         real, anaphor = candidate != NONE, anaphors.words[owner]
         first = np.where(real, self.candidates.first[candidate], anaphor)
         last = np.where(real, self.candidates.last[candidate], anaphor)

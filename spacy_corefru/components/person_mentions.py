@@ -3,20 +3,20 @@
 from collections.abc import Iterable
 from typing import Any
 
+import numpy as np
 from spacy.tokens import Doc, Span
 from spacy.training import Example
 from spacy.util import filter_spans
 from spacy.vocab import Vocab
 from thinc.api import Model
 
-from ..models.tagger import BEGIN, INSIDE, OUTSIDE, Tagging, decode, harmonise, tag, worth_reading
+from ..models.tagger import BEGIN, INSIDE, OUTSIDE, Tagging, decode, harmonise, tag, worth_tagging
 from ..models.weights import Arrays
 from ..names.boundaries import mend, trim
 from ..names.normalise import normalise
 from ..names.record import Mention
 from ..names.recovery import missed_names, without_stray_words
 from ..russian.lexicon import Lexicon
-from ..russian.morphology import CODES
 from . import annotations
 from .network import NetworkPipe
 from .words import Words
@@ -56,8 +56,8 @@ class PersonMentions(NetworkPipe):
             from .rule_finder import find_by_rules
 
             return normalise(words, mend(words, find_by_rules(words, self.lexicon), self.lexicon), self.lexicon)
-        tagging = self._tag(words)
-        tags = harmonise(tagging.tags, words.codes[:, CODES.index("stem")], words.has("title"))
+        tagging = self._tag(words, worth_tagging(words))
+        tags = harmonise(tagging.tags, words.stems, words.has("title"))
         cases = tagging.cases
         begins = tags[:, BEGIN] / (tags[:, BEGIN] + tags[:, INSIDE])
         chances = 1 - tags[:, OUTSIDE]
@@ -70,11 +70,12 @@ class PersonMentions(NetworkPipe):
     def parse(self, words: Words, spans: Iterable[Span]) -> list[Mention]:
         """Parse names that something else found."""
         ranges = [trim(words, *words.of_span(span), self.lexicon) for span in filter_spans(spans)]
-        cases = self._tag(words).cases if ranges and self.method != "rules" else None
+        rows = np.array(sorted({i for start, end in ranges for i in range(start, end)}), dtype=int)
+        cases = self._tag(words, rows).cases if ranges and self.method != "rules" else None
         return normalise(words, ranges, self.lexicon, cases)
 
-    def _tag(self, words: Words) -> Tagging:
-        return tag(self.network, words.inputs(self.network.attrs["vectors"]), worth_reading(words))
+    def _tag(self, words: Words, rows: np.ndarray) -> Tagging:
+        return tag(self.network, words.inputs(self.network.attrs["vectors"]), rows)
 
     def to_arrays(self) -> Arrays:
         return {} if self.method == "rules" else super().to_arrays()

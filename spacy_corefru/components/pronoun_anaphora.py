@@ -8,7 +8,7 @@ from thinc.api import Model
 
 from ..anaphora.candidates import Anaphors, Candidates
 from ..anaphora.decoding import Options, likely_options
-from ..anaphora.features import PairMaker, reach
+from ..anaphora.features import PairMaker
 from ..models.encoder import SYNTAX, SYNTAX_COLUMNS
 from ..models.inference import read
 from ..models.layers import dense, softmax
@@ -20,6 +20,8 @@ from .network import NetworkPipe
 from .words import Words
 
 THRESHOLD = 0.4
+CONTEXT = 16
+"""How many words on either side of a pronoun or candidate are read."""
 
 
 class PronounAnaphora(PronounLinker, NetworkPipe):
@@ -38,18 +40,21 @@ class PronounAnaphora(PronounLinker, NetworkPipe):
         return THRESHOLD
 
     def predict(self, doc: Doc, words: Words, anaphors: Anaphors, candidates: Candidates) -> tuple[Options, Cases]:
-        network = self.network
-        # What comes well after the last pronoun's last candidate cannot matter.
-        states = read(network, words.inputs(network.attrs["vectors"]), np.arange(reach(words, anaphors)))
-        maker, options = PairMaker(words, candidates), Options()
-        for choices in map(maker.choices, anaphors.batches()):
-            chances = rank(network, states, choices.pairs)[0]
-            options |= likely_options(choices.pairs.anaphor, choices.candidate, chances)
-        logits = dense(network, "syntax", states[anaphors.words])[0]
-        possessive = softmax(logits[:, SYNTAX_COLUMNS["pos"]])[:, [SYNTAX["pos"].index("DET")]]
-        table = np.hstack([softmax(logits[:, SYNTAX_COLUMNS["Case"]][:, 1:]) * (1 - possessive), possessive])
-        cases = [dict(zip((*CASE_NAMES, POSSESSIVE), row, strict=True)) for row in table.tolist()]
-        return options, dict(zip(anaphors.words.tolist(), cases, strict=True))
+        network, maker = self.network, PairMaker(words, candidates)
+        inputs, options, cases = words.inputs(network.attrs["vectors"]), Options(), Cases()
+        for batch in anaphors.batches():
+            choices = maker.choices(batch)
+            wanted, pairs = choices.pairs.renumbered()
+            states = read(network, inputs, wanted, CONTEXT)
+            options |= likely_options(choices.pairs.anaphor, choices.candidate, rank(network, states, pairs)[0])
+            cases |= zip(batch.words.tolist(), self._cases(states[wanted.searchsorted(batch.words)]), strict=True)
+        return options, cases
+
+    def _cases(self, states: np.ndarray) -> list[dict[str, float]]:
+        logits = dense(self.network, "syntax", states)[0]
+        possessive = softmax(logits[:, SYNTAX_COLUMNS["pos"]])[:, SYNTAX["pos"].index("DET"), None]
+        table = np.concatenate([softmax(logits[:, SYNTAX_COLUMNS["Case"]][:, 1:]) * (1 - possessive), possessive], 1)
+        return [dict(zip((*CASE_NAMES, POSSESSIVE), row, strict=True)) for row in table.tolist()]
 
     def has_gold(self, example: Example) -> bool:
         return bool(example.reference.user_data.get("gold_chains"))

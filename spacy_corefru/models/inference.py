@@ -4,8 +4,12 @@ import numpy as np
 from thinc.api import Model
 
 from .encoder import GOVERNOR, embed
-from .inputs import Inputs, windows
-from .layers import attention, dense, normalise, param
+from .inputs import Inputs, pack
+from .layers import BLOCK, attention, dense, normalise, param
+
+WINDOW = 64 * BLOCK
+MARGIN = 4 * BLOCK
+"""No word sees further than this, so a long text can be read in windows."""
 
 # Winograd's minimal filtering F(4, 3): four neighbouring outputs of a convolution of width three take six
 # matrix products in place of twelve. These mix the six words, the three taps, and the six products.
@@ -27,12 +31,29 @@ _PRODUCTS = np.array(
 _SIDES = np.array([-1, 0, 1])
 
 
-def read(model: Model, inputs: Inputs, wanted: np.ndarray) -> np.ndarray:
-    """The states of some words of one text, of any length. `wanted` has their indexes, in order."""
+def read(model: Model, inputs: Inputs, wanted: np.ndarray, context: int = MARGIN) -> np.ndarray:
+    """The states of some words of one text, of any length. `wanted` has their indexes, in order.
+
+    Words further than `context` from all of them are left out, as if the text did not have them.
+    """
+    rows = around(wanted, context, len(inputs))
+    places = rows.searchsorted(wanted)
     states = np.empty((len(wanted), model.attrs["shapes"]["embed.b"][0]), dtype="float32")
-    for window, offset, places in windows(inputs, wanted):
-        states[places] = _read_window(model, window, wanted[places] - offset)
+    for start in range(0, len(rows), WINDOW):
+        low, (first, end) = max(start - MARGIN, 0), places.searchsorted((start, start + WINDOW))
+        if first < end:
+            window = pack([inputs[rows[low : start + WINDOW + MARGIN]]])[0]
+            states[first:end] = _read_window(model, window, places[first:end] - low)
     return states
+
+
+def around(words: np.ndarray, distance: int, length: int) -> np.ndarray:
+    """The words of a text that are within this distance of the given ones. Both are in order."""
+    if not len(words):
+        return words
+    low, high = max(words[0] - distance, 0), min(words[-1] + distance + 1, length)
+    rows = np.arange(low, high)
+    return rows[words.searchsorted(rows - distance) < words.searchsorted(rows + distance, "right")]
 
 
 def _read_window(model: Model, inputs: Inputs, wanted: np.ndarray) -> np.ndarray:

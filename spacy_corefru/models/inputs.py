@@ -1,6 +1,6 @@
 """The arrays that the networks read for each word."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,9 +14,6 @@ HASH_ROWS = 8192
 HASHED = [CODES.index(name) for name in ("form", "suffix3", "suffix2", "prefix")]
 HAS_VECTOR = len(TRAITS)
 TRAIT_COUNT = len(TRAITS) + 11
-WINDOW = 128 * BLOCK
-MARGIN = 4 * BLOCK
-"""No word sees further than this, so a long text can be read in windows."""
 
 
 @dataclass
@@ -37,15 +34,11 @@ class Inputs:
 def word_inputs(text: Text, vectors: Vectors) -> Inputs:
     rows = vectors.find(text.codes)
     title = text.has("title")
-    after_mark = _previous(text.is_any('"', "-", ":", "("))
+    after_mark = previous(text.is_any('"', "-", ":", "("))
     mid_sentence = ~(text.sentence_start | after_mark)
     first_name = text.has("Name", 0.3) & text.has("known") & title
-    _, stems = np.unique(text.codes[:, CODES.index("stem")], return_inverse=True)
-
-    def elsewhere(flag: np.ndarray) -> np.ndarray:
-        """«Мороз» may be a name if the text also has «Виктору Морозу», and hardly if it has «мороза»."""
-        return np.bincount(stems, flag)[stems] > flag
-
+    # «Мороз» may be a name if the text also has «Виктору Морозу», and hardly if it has «мороза».
+    elsewhere = text.elsewhere
     flags = [
         rows > 0,
         text.glued,
@@ -55,15 +48,15 @@ def word_inputs(text: Text, vectors: Vectors) -> Inputs:
         np.full(len(text), not title.any()),
         elsewhere(title & mid_sentence),
         elsewhere(text.has("lower")),
-        elsewhere(title & _previous(first_name | (text.has("letter") & text.has("dotted") & title))),
-        elsewhere(title & _previous(text.is_any('"')) & text.glued),
-        elsewhere(title & _previous(text.is_any("в", "во", "из"))),
+        elsewhere(title & previous(first_name | (text.has("letter") & text.has("dotted") & title))),
+        elsewhere(title & previous(text.is_any('"')) & text.glued),
+        elsewhere(title & previous(text.is_any("в", "во", "из"))),
     ]
     traits = np.concatenate([text.traits, np.array(flags, dtype="uint8").T * 255], axis=1)
     return Inputs((text.codes[:, HASHED] % HASH_ROWS).astype("int32"), rows, traits, np.zeros(0, dtype=int))
 
 
-def _previous(flag: np.ndarray) -> np.ndarray:
+def previous(flag: np.ndarray) -> np.ndarray:
     return np.concatenate([[False], flag[:-1]])
 
 
@@ -80,13 +73,3 @@ def pack(texts: Sequence[Inputs], gap: int = 0) -> tuple[Inputs, np.ndarray]:
         hashes[place], rows[place], traits[place] = text.hashes, text.vector_rows, text.traits
         empty[place] = False
     return Inputs(hashes, rows, traits, np.flatnonzero(empty)), starts
-
-
-def windows(inputs: Inputs, wanted: np.ndarray) -> Iterator[tuple[Inputs, int, slice]]:
-    """Pieces of a text that hold the wanted words and all that they see, each with its start and its part of them."""
-    done = 0
-    while done < len(wanted):
-        low = max(int(wanted[done]) // BLOCK * BLOCK - MARGIN, 0)
-        end = int(wanted.searchsorted(low + WINDOW))
-        yield pack([inputs[low : int(wanted[end - 1]) + MARGIN]])[0], low, slice(done, end)
-        done = end

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from thinc.api import Model
@@ -22,10 +23,18 @@ class Pairs:
     """Numbered from 0, and equal for the candidates of one anaphor that seem to be one thing."""
     features: np.ndarray
 
-    @property
+    @cached_property
     def starts(self) -> np.ndarray:
         """The first row of each anaphor."""
-        return np.flatnonzero(np.diff(self.anaphor, prepend=-1))
+        opens = np.ones(len(self.anaphor), dtype=bool)
+        opens[1:] = self.anaphor[1:] != self.anaphor[:-1]
+        return opens.nonzero()[0]
+
+    def renumbered(self) -> tuple[np.ndarray, "Pairs"]:
+        """The words that the pairs have, and the pairs with each word given by its place among them."""
+        words, places = np.unique(np.concatenate([self.anaphor, self.first, self.last]), return_inverse=True)
+        anaphor, first, last = places.reshape(3, -1)
+        return words, Pairs(anaphor, first, last, self.entity, self.features)
 
     def select(self, rows: np.ndarray) -> "Pairs":
         entity = np.unique(self.entity[rows], return_inverse=True)[1]
@@ -84,7 +93,7 @@ def rank(
 
 def spread(reduction: np.ufunc, values: np.ndarray, starts: np.ndarray) -> np.ndarray:
     """Reduce the values of each anaphor, and give the result to each of its rows."""
-    return np.repeat(reduction.reduceat(values, starts), np.diff(starts, append=len(values)))
+    return reduction.reduceat(values, starts).repeat(np.concatenate([starts[1:], [len(values)]]) - starts)
 
 
 def _project(

@@ -1,5 +1,6 @@
 """The name tagger: for each word, whether it is outside a name, begins one or continues one."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -9,13 +10,15 @@ from thinc.api import Model
 from ..russian.morphology import CASES
 from ..russian.text import Text
 from .encoder import SYNTAX_COLUMNS, encode, encoder_shapes
-from .inference import read
-from .inputs import Inputs
+from .inference import around, read
+from .inputs import Inputs, previous
 from .layers import dense, dense_shapes, new_model, softmax
 
 OUTSIDE, BEGIN, INSIDE = range(3)
 HARMONY = 3.0
-CONTEXT = 8
+NEIGHBOURS, CONTEXT = 2, 8
+"""How many words on either side of a possible name are tagged, and how many are read."""
+_SURNAME_ENDING = re.compile("..(?:[ое]в|ин|[сц]к)(?:|а|у|е|ы[мх]?|о[йм]|ий|ая|ого|ому|им|ую)$")
 
 
 @dataclass
@@ -31,28 +34,30 @@ def build_tagger(width: int, steps: Sequence[int]) -> Model:
     return new_model("name_tagger", encode, shapes, steps=list(steps))
 
 
-def worth_reading(text: Text) -> np.ndarray:
-    """The words near one that could be a name: a third of a news item is not."""
+def worth_tagging(text: Text) -> np.ndarray:
+    """The words that could be a name, with their neighbours. In a text of one letter case, any could."""
     title = text.has("title")
-    if not title.any():
+    if not title.any() or not text.has("lower").any():
         return np.arange(len(text))
-    unknown = ~text.has("known") & ~text.has("mark") & ~text.has("digit")
     listed = text.has("Name", 0.05) | text.has("Surn", 0.05) | text.has("Patr", 0.05)
+    unknown = ~(text.has("known") | text.has("mark") | text.has("digit")) & (title | ~text.has("latin"))
     # «Котов» and «Заяц» are common words, and may open a sentence.
-    possible = (
-        unknown
-        | listed
-        | (title & (~text.sentence_start | text.has("NOUN", 0.3) & text.has("anim")) & ~text.has("Orgn", 0.9))
-    )
-    return np.flatnonzero(np.convolve(possible, np.ones(2 * CONTEXT + 1))[CONTEXT:-CONTEXT])
+    common = title & (~text.sentence_start | text.has("NOUN", 0.3) & text.has("anim"))
+    place = common & text.has("Geox", 0.9)
+    possible = listed | unknown | (common & ~place & ~text.has("Orgn", 0.9) & ~text.has("Abbr", 0.9))
+    # «России» is no one. But «Ливанов» looks like a surname, and «Хьюстон» is one if «Уитни Хьюстон» is there.
+    possible |= title & text.elsewhere(title & previous(title & (listed | unknown)))
+    for i in place.nonzero()[0].tolist():
+        possible[i] |= bool(_SURNAME_ENDING.search(text.words[i].key))
+    return around(possible.nonzero()[0], NEIGHBOURS, len(text))
 
 
 def tag(model: Model, inputs: Inputs, rows: np.ndarray) -> Tagging:
-    """Tag these rows as if they were the whole text. The others are no names."""
+    """Tag these rows. The others are no names."""
     tags = np.full((len(inputs), 3), (1, 1e-9, 1e-9), dtype="float32")
     cases = np.full((len(inputs), len(CASES)), 1 / len(CASES), dtype="float32")
     if len(rows):
-        states = read(model, inputs[rows], np.arange(len(rows)))
+        states = read(model, inputs, rows, CONTEXT - NEIGHBOURS)
         tags[rows] = softmax(dense(model, "tags", states)[0])
         cases[rows] = softmax(dense(model, "syntax", states)[0][:, SYNTAX_COLUMNS["Case"]][:, 1:])
     return Tagging(tags, cases)
@@ -61,7 +66,7 @@ def tag(model: Model, inputs: Inputs, rows: np.ndarray) -> Tagging:
 def harmonise(tags: np.ndarray, stems: np.ndarray, capitalised: np.ndarray) -> np.ndarray:
     """Move each capitalised word toward the verdict on the text's other words with its stem."""
     rows = np.flatnonzero(capitalised)
-    groups = np.unique(stems[rows], return_inverse=True)[1]
+    groups = stems[rows]
     personal = 1 - tags[rows, OUTSIDE]
     others = np.bincount(groups)[groups] - 1
     lean = (np.bincount(groups, 2 * personal - 1)[groups] - (2 * personal - 1)) / (others + 1)
@@ -73,7 +78,8 @@ def harmonise(tags: np.ndarray, stems: np.ndarray, capitalised: np.ndarray) -> n
 def decode(tags: np.ndarray) -> list[tuple[int, int]]:
     """The likeliest names, as word ranges, among the taggings in which a name starts with BEGIN."""
     names: list[tuple[int, int]] = []
-    edges = np.flatnonzero(np.diff(tags[:, OUTSIDE] < 0.98, prepend=False, append=False)).tolist()
+    doubtful = np.concatenate([[False], tags[:, OUTSIDE] < 0.98, [False]])
+    edges = (doubtful[1:] != doubtful[:-1]).nonzero()[0].tolist()
     for low, high in zip(edges[::2], edges[1::2], strict=True):
         # The best path that ends outside a name, and in one; a path is a linked list of its tags.
         out: tuple[float, tuple] = (0.0, ())

@@ -9,7 +9,6 @@ import numpy as np
 from ..russian.declension import FIRST, LAST, PATRONYMIC
 from ..russian.diminutives import common_genders
 from ..russian.lexicon import Lexicon
-from ..russian.morphology import CODES
 from ..russian.spelling import fold
 from ..russian.text import Text
 from .boundaries import is_name, may_name
@@ -26,7 +25,7 @@ def without_stray_words(text: Text, ranges: Sequence[Range], chances: np.ndarray
 
     `chances` is the tagger's belief in each word.
     """
-    stems = text.codes[:, CODES.index("stem")]
+    stems = text.stems
     inside = [i for start, end in ranges for i in range(start, end) if end - start > 1 or not text.sentence_start[i]]
     borne_out = Counter(stems[inside].tolist())
 

@@ -22,10 +22,14 @@ class Text:
 
     def __init__(self, tokens: Tokens) -> None:
         strings, kinds, starts, ends, indexes = split_dotted_pronouns(join_broken_words(tokens))
-        self._types = [analyse(string) for string in strings]
-        blank = np.array([not word.text for word in self._types], dtype=bool)[kinds]
-        newline = np.array([not LINE_BREAKS.isdisjoint(string) for string in strings], dtype=bool)[kinds]
-        rows = np.flatnonzero(~blank)
+        self._types = list(map(analyse, strings))
+        self._keys = [word.key for word in self._types]
+        self._flags: dict[tuple, np.ndarray] = {}
+        blanks = [kind for kind, key in enumerate(self._keys) if not key]
+        blank, newline = np.zeros((2, len(strings)), dtype=bool)
+        blank[blanks] = True
+        newline[blanks] = [not LINE_BREAKS.isdisjoint(strings[kind]) for kind in blanks]
+        rows = (~blank[kinds]).nonzero()[0]
         self.tokens = indexes[rows]
         """The index of each word's token."""
         self._kinds, self.starts, self.ends = kinds[rows], starts[rows], ends[rows]
@@ -33,7 +37,9 @@ class Text:
         self.glued = np.zeros(len(self), dtype=bool)
         """Whether the word touches the one before it."""
         self.glued[1:] = self.starts[1:] == self.ends[:-1]
-        self.new_line = np.diff(np.cumsum(newline)[rows], prepend=-1) > 0
+        lines = newline[kinds].cumsum()[rows]
+        self.new_line = np.ones(len(self), dtype=bool)
+        self.new_line[1:] = lines[1:] != lines[:-1]
         # A line that starts with a small letter or follows a comma only wraps the one before it.
         self.new_line[1:] &= ~(self.has("lower")[1:] | self.is_any(",")[:-1])
 
@@ -50,14 +56,35 @@ class Text:
         packed = np.frombuffer(b"".join([word.codes for word in self._types]), dtype="<u4")
         return packed.reshape(-1, len(CODES))[self._kinds]
 
+    @cached_property
+    def stems(self) -> np.ndarray:
+        """Small numbers, equal for words with the same stem."""
+        return np.unique(self.codes[:, CODES.index("stem")], return_inverse=True)[1]
+
     def has(self, trait: str, chance: float = 0.0) -> np.ndarray:
-        return self.traits[:, TRAITS[trait]] > int(255 * chance**0.5)
+        """Like `is_any`, it gives an array that is kept for the next caller, and so is read-only."""
+        flags = self._flags.get((trait, chance))
+        if flags is None:
+            flags = self._keep((trait, chance), self.traits[:, TRAITS[trait]] > int(255 * chance**0.5))
+        return flags
 
     def is_any(self, *keys: str) -> np.ndarray:
-        if len(keys) == 1:
-            return self.codes[:, 0] == code(keys[0])
-        wanted = frozenset(keys)
-        return np.array([word.key in wanted for word in self._types], dtype=bool)[self._kinds]
+        flags = self._flags.get(keys)
+        if flags is None and len(keys) == 1:
+            flags = self._keep(keys, self.codes[:, 0] == code(keys[0]))
+        elif flags is None:
+            wanted = bytes(map(frozenset(keys).__contains__, self._keys))
+            flags = self._keep(keys, np.frombuffer(wanted, dtype=bool)[self._kinds])
+        return flags
+
+    def _keep(self, question: tuple, flags: np.ndarray) -> np.ndarray:
+        flags.setflags(write=False)
+        self._flags[question] = flags
+        return flags
+
+    def elsewhere(self, flags: np.ndarray) -> np.ndarray:
+        """Whether another word with the same stem has the flag."""
+        return np.bincount(self.stems, flags)[self.stems] > flags
 
     def key(self, i: int) -> str:
         """The folded form of word `i`; empty beyond the text's ends."""

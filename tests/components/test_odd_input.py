@@ -7,7 +7,7 @@ import pytest
 from support import COMPONENTS, COURT, NEWS, cast, pipeline
 
 from spacy_corefru.components import words
-from spacy_corefru.models import inputs
+from spacy_corefru.models import inference
 from spacy_corefru.output.conllu import to_conllu
 from spacy_corefru.output.json_lines import to_record
 from spacy_corefru.output.report import to_article
@@ -86,7 +86,7 @@ def test_typing_changes_no_result(nlp, typing):
 
 def test_reading_in_windows_changes_nothing(nlp, monkeypatch):
     whole = nlp(NEWS * 6)
-    monkeypatch.setattr(inputs, "WINDOW", 96)
+    monkeypatch.setattr(inference, "WINDOW", 96)
     pieces = nlp(NEWS * 6)
     assert cast(pieces) == cast(whole)
     scores = ([token._.antecedent_score or 0 for token in doc] for doc in (pieces, whole))
