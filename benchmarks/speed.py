@@ -2,7 +2,8 @@
 
     python benchmarks/speed.py --corpora assets/corpora --teacher ru_core_news_lg
 
-Each system warms up on the first hundred articles and is timed on the next ones, which it sees once.
+Each system warms up on the first hundred articles and is timed on the next ones, which it sees once. The
+systems take turns, a few articles each, so that a slow spell of the machine falls on all alike.
 """
 
 import argparse
@@ -11,11 +12,13 @@ import re
 import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import ExitStack
 from multiprocessing import get_context
 
 from texts import add_corpora_option, news
 
 WARM_UP = 100
+TURN = 25
 COMPONENTS = ("person_mentions", "name_coref", "pronoun_anaphora", "noun_coref")
 
 
@@ -40,15 +43,18 @@ def teacher(name: str) -> Callable[[str], object]:
     return spacy.load(name, config={"components.lemmatizer.mode": "pymorphy3"})
 
 
-def words_a_second(build: Callable, argument: object, texts: list[str]) -> float:
-    run = build(argument)
-    for text in texts[:WARM_UP]:
-        run(text)
+_system: list[Callable[[str], object]] = []
+
+
+def load(build: Callable, argument: object) -> None:
+    _system.append(build(argument))
+
+
+def seconds_for(texts: list[str]) -> float:
     start = time.process_time()
-    for text in texts[WARM_UP:]:
-        run(text)
-    seconds = time.process_time() - start
-    return sum(len(re.findall(r"\w+", text)) for text in texts[WARM_UP:]) / seconds
+    for text in texts:
+        _system[0](text)
+    return time.process_time() - start
 
 
 def main() -> None:
@@ -61,11 +67,20 @@ def main() -> None:
     texts = news(args.corpora)[: WARM_UP + args.articles]
     systems = {"Natasha": (natasha, None), **{f"up to {COMPONENTS[n - 1]}": (ours, n) for n in (2, 3, 4)}}
     systems |= {"ru_core_news_lg": (teacher, args.teacher)} if args.teacher else {}
-    speeds = {}
-    for name, system in systems.items():
-        with ProcessPoolExecutor(1, get_context("spawn")) as pool:
-            speeds[name] = pool.submit(words_a_second, *system, texts).result()
-        print(f"{name:26}{speeds[name]:8.0f} words/s{speeds[name] / speeds['Natasha']:7.2f} x Natasha", flush=True)
+    seconds = dict.fromkeys(systems, 0.0)
+    with ExitStack() as stack:
+        pools = {
+            name: stack.enter_context(ProcessPoolExecutor(1, get_context("spawn"), load, system))
+            for name, system in systems.items()
+        }
+        for pool in pools.values():
+            pool.submit(seconds_for, texts[:WARM_UP]).result()
+        for start in range(WARM_UP, len(texts), TURN):
+            for name, pool in pools.items():
+                seconds[name] += pool.submit(seconds_for, texts[start : start + TURN]).result()
+    words = sum(len(re.findall(r"\w+", text)) for text in texts[WARM_UP:])
+    for name, own in seconds.items():
+        print(f"{name:26}{words / own:8.0f} words/s{seconds['Natasha'] / own:7.2f} x Natasha")
 
 
 if __name__ == "__main__":

@@ -10,12 +10,13 @@ from spacy.util import filter_spans
 from spacy.vocab import Vocab
 from thinc.api import Model
 
-from ..models.tagger import BEGIN, INSIDE, OUTSIDE, Tagging, decode, harmonise, tag, worth_tagging
+from ..models.tagger import BEGIN, INSIDE, OUTSIDE, Tagging, decode, harmonise, tag
 from ..models.weights import Arrays
 from ..names.boundaries import mend, trim
 from ..names.normalise import normalise
 from ..names.record import Mention
 from ..names.recovery import missed_names, without_stray_words
+from ..names.suspects import suspects
 from ..russian.lexicon import Lexicon
 from . import annotations
 from .network import NetworkPipe
@@ -56,7 +57,7 @@ class PersonMentions(NetworkPipe):
             from .rule_finder import find_by_rules
 
             return normalise(words, mend(words, find_by_rules(words, self.lexicon), self.lexicon), self.lexicon)
-        tagging = self._tag(words, worth_tagging(words))
+        tagging = self._tag(words, suspects(words))
         tags = harmonise(tagging.tags, words.stems, words.has("title"))
         cases = tagging.cases
         begins = tags[:, BEGIN] / (tags[:, BEGIN] + tags[:, INSIDE])

@@ -3,6 +3,7 @@
 from weakref import WeakKeyDictionary
 
 import numpy as np
+from spacy.attrs import IDX, ORTH
 from spacy.tokens import Doc, Span
 from spacy.vocab import Vocab
 
@@ -24,28 +25,24 @@ def require_russian(vocab: Vocab, component: str) -> None:
 _LATEST: "WeakKeyDictionary[Doc, Words]" = WeakKeyDictionary()
 
 
-def _columns(doc: Doc) -> np.ndarray:
-    return doc.to_array(["ORTH", "IDX", "LENGTH"]).reshape(-1, 3)
-
-
 class Words(Text):
     """A `Doc` as a `Text`."""
 
     def __init__(self, doc: Doc) -> None:
         if len(doc) and doc[-1].idx + len(doc[-1]) > MOST_CHARACTERS:
             raise ValueError(too_long())
-        self._columns = _columns(doc)
-        orths, kinds = np.unique(self._columns[:, 0], return_inverse=True)
-        strings = [doc.vocab.strings[orth] for orth in orths.tolist()]
-        starts, lengths = self._columns[:, 1:].astype(int).T
-        super().__init__(Tokens(strings, kinds, starts, starts + lengths, np.arange(len(doc))))
+        self._offsets = doc.to_array(IDX)
+        orths, kinds = np.unique(doc.to_array(ORTH), return_inverse=True)
+        strings = list(map(doc.vocab.strings.__getitem__, orths.tolist()))
+        starts, lengths = self._offsets.astype(int), np.fromiter(map(len, strings), int, len(strings))
+        super().__init__(Tokens(strings, kinds, starts, starts + lengths[kinds], np.arange(len(doc))))
         self._inputs: tuple[Vectors, Inputs] | None = None
 
     @staticmethod
     def of(doc: Doc) -> "Words":
         """The components of a pipeline take a Doc in turn, so the words of the latest one are kept."""
         words = _LATEST.get(doc)
-        if words is None or not np.array_equal(words._columns, _columns(doc)):
+        if words is None or words._offsets.tobytes() != doc.to_array(IDX).tobytes():
             _LATEST.clear()
             words = _LATEST[doc] = Words(doc)
         return words

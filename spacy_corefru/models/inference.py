@@ -5,7 +5,7 @@ from thinc.api import Model
 
 from .encoder import GOVERNOR, embed
 from .inputs import Inputs, pack
-from .layers import BLOCK, attention, dense, normalise, param
+from .layers import BLOCK, attention, dense, normalise, param, relu
 
 WINDOW = 64 * BLOCK
 MARGIN = 4 * BLOCK
@@ -80,7 +80,7 @@ def _convolve_some(model: Model, name: str, X: np.ndarray, step: int, wanted: np
     normal = _normal_with_margins(X, step, len(X) + 2 * step)
     window = normal.take(wanted[:, None] + (_SIDES + 1) * step, axis=0).reshape(len(wanted), -1)
     hidden = dense(model, f"{name}.in", window)[0]
-    return dense(model, f"{name}.out", np.maximum(hidden, 0, out=hidden))[0] + X[wanted]
+    return dense(model, f"{name}.out", relu(hidden, 0.0)[0])[0] + X[wanted]
 
 
 def _convolve_all(model: Model, name: str, X: np.ndarray, step: int) -> None:
@@ -90,9 +90,9 @@ def _convolve_all(model: Model, name: str, X: np.ndarray, step: int) -> None:
     row, number = normal.strides
     tiles = np.ndarray((6, groups, step * width), "float32", normal, 0, (step * row, 4 * step * row, number))
     mixed = (_WORDS @ tiles.reshape(6, -1)).reshape(6, -1, width)
-    hidden = (_PRODUCTS @ (mixed @ _mixed_taps(model, f"{name}.in.W")).reshape(6, -1)).reshape(-1, width)
-    hidden += param(model, f"{name}.in.b")
-    Y = dense(model, f"{name}.out", np.maximum(hidden, 0, out=hidden))[0]
+    products = mixed @ _mixed_taps(model, f"{name}.in.W")
+    products[1] += param(model, f"{name}.in.b")  # This one goes into each output once.
+    Y = dense(model, f"{name}.out", relu((_PRODUCTS @ products.reshape(6, -1)).reshape(-1, width), 0.0)[0])[0]
     X += Y.reshape(4, groups, -1).swapaxes(0, 1).reshape(-1, width)[: len(X)]
 
 

@@ -34,11 +34,10 @@ class Inputs:
 def word_inputs(text: Text, vectors: Vectors) -> Inputs:
     rows = vectors.find(text.codes)
     title = text.has("title")
+    previous, elsewhere = text.previous, text.elsewhere
     after_mark = previous(text.is_any('"', "-", ":", "("))
     mid_sentence = ~(text.sentence_start | after_mark)
     first_name = text.has("Name", 0.3) & text.has("known") & title
-    # «Мороз» may be a name if the text also has «Виктору Морозу», and hardly if it has «мороза».
-    elsewhere = text.elsewhere
     flags = [
         rows > 0,
         text.glued,
@@ -46,6 +45,7 @@ def word_inputs(text: Text, vectors: Vectors) -> Inputs:
         text.sentence_start,
         text.quotation > 0,
         np.full(len(text), not title.any()),
+        # «Мороз» may be a name if the text also has «Виктору Морозу», and hardly if it has «мороза».
         elsewhere(title & mid_sentence),
         elsewhere(text.has("lower")),
         elsewhere(title & previous(first_name | (text.has("letter") & text.has("dotted") & title))),
@@ -54,10 +54,6 @@ def word_inputs(text: Text, vectors: Vectors) -> Inputs:
     ]
     traits = np.concatenate([text.traits, np.array(flags, dtype="uint8").T * 255], axis=1)
     return Inputs((text.codes[:, HASHED] % HASH_ROWS).astype("int32"), rows, traits, np.zeros(0, dtype=int))
-
-
-def previous(flag: np.ndarray) -> np.ndarray:
-    return np.concatenate([[False], flag[:-1]])
 
 
 def pack(texts: Sequence[Inputs], gap: int = 0) -> tuple[Inputs, np.ndarray]:

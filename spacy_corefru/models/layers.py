@@ -17,6 +17,7 @@ OPS = NumpyOps()
 BLOCK = 16
 """A word looks for its governor in its own block of this many words and in the two beside it."""
 MASKED = np.float32(-1e4)
+_ZEROS = np.zeros(2**20, dtype="float32")
 
 
 def new_model(name: str, forward: Callable, shapes: Shapes, **attrs: object) -> Model:
@@ -91,7 +92,8 @@ def _random_row(rate: float, length: int) -> np.ndarray:
 
 def relu(X: np.ndarray, dropout: float) -> tuple[np.ndarray, Backprop]:
     """Works in place."""
-    np.maximum(X, 0, out=X)
+    # NumPy compares two arrays several times faster than an array and a number.
+    np.maximum(X, _ZEROS[: X.size].reshape(X.shape) if X.size <= len(_ZEROS) else 0, out=X)
     if dropout:
         X *= dropout_mask(X.shape, dropout)
     return X, lambda dY: dY * (X > 0) * np.float32(1 / (1 - dropout))

@@ -1,6 +1,5 @@
 """The name tagger: for each word, whether it is outside a name, begins one or continues one."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -8,17 +7,15 @@ import numpy as np
 from thinc.api import Model
 
 from ..russian.morphology import CASES
-from ..russian.text import Text
 from .encoder import SYNTAX_COLUMNS, encode, encoder_shapes
 from .inference import around, read
-from .inputs import Inputs, previous
+from .inputs import Inputs
 from .layers import dense, dense_shapes, new_model, softmax
 
 OUTSIDE, BEGIN, INSIDE = range(3)
 HARMONY = 3.0
 NEIGHBOURS, CONTEXT = 2, 8
 """How many words on either side of a possible name are tagged, and how many are read."""
-_SURNAME_ENDING = re.compile("..(?:[ое]в|ин|[сц]к)(?:|а|у|е|ы[мх]?|о[йм]|ий|ая|ого|ому|им|ую)$")
 
 
 @dataclass
@@ -34,26 +31,9 @@ def build_tagger(width: int, steps: Sequence[int]) -> Model:
     return new_model("name_tagger", encode, shapes, steps=list(steps))
 
 
-def worth_tagging(text: Text) -> np.ndarray:
-    """The words that could be a name, with their neighbours. In a text of one letter case, any could."""
-    title = text.has("title")
-    if not title.any() or not text.has("lower").any():
-        return np.arange(len(text))
-    listed = text.has("Name", 0.05) | text.has("Surn", 0.05) | text.has("Patr", 0.05)
-    unknown = ~(text.has("known") | text.has("mark") | text.has("digit")) & (title | ~text.has("latin"))
-    # «Котов» and «Заяц» are common words, and may open a sentence.
-    common = title & (~text.sentence_start | text.has("NOUN", 0.3) & text.has("anim"))
-    place = common & text.has("Geox", 0.9)
-    possible = listed | unknown | (common & ~place & ~text.has("Orgn", 0.9) & ~text.has("Abbr", 0.9))
-    # «России» is no one. But «Ливанов» looks like a surname, and «Хьюстон» is one if «Уитни Хьюстон» is there.
-    possible |= title & text.elsewhere(title & previous(title & (listed | unknown)))
-    for i in place.nonzero()[0].tolist():
-        possible[i] |= bool(_SURNAME_ENDING.search(text.words[i].key))
-    return around(possible.nonzero()[0], NEIGHBOURS, len(text))
-
-
-def tag(model: Model, inputs: Inputs, rows: np.ndarray) -> Tagging:
-    """Tag these rows. The others are no names."""
+def tag(model: Model, inputs: Inputs, suspects: np.ndarray) -> Tagging:
+    """Tag these words and their neighbours. The others are no names."""
+    rows = around(suspects, NEIGHBOURS, len(inputs))
     tags = np.full((len(inputs), 3), (1, 1e-9, 1e-9), dtype="float32")
     cases = np.full((len(inputs), len(CASES)), 1 / len(CASES), dtype="float32")
     if len(rows):

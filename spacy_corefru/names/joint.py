@@ -3,7 +3,6 @@
 import math
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import lru_cache
 from itertools import compress
 from typing import NamedTuple
@@ -24,38 +23,32 @@ _CASE_FLAGS = [[bits >> i & 1 for i in range(len(CASES))] for bits in range(1 <<
 
 
 class Options(NamedTuple):
-    """A mention's readings, with what the weighing needs of them."""
+    """A mention's readings, with what the weighing needs of them. The garbage collector skips plain tuples."""
 
     readings: Sequence[Reading]
-    odds: list[float]
-    senses: list[tuple[str, str]]
+    odds: tuple[float, ...]
+    senses: tuple[tuple[str, str], ...]
     """Each distinct (role, nominative and gender) of its words, with the same and the word as written, alone or not."""
-    uses: list[list[tuple[int, float]]]
-    """For each reading: the senses of its words, each with what one mention elsewhere multiplies it by."""
-    wordings: list[int]
+    uses: tuple[tuple[int, int, float], ...]
+    """A reading, the sense of one of its words, and what one mention elsewhere multiplies the reading by."""
+    wordings: tuple[int, ...]
     """Equal for the readings that differ only in gender and case."""
-    names: dict[int, PersonName]
-    """Those readings that have been chosen, written out."""
 
 
 @lru_cache(maxsize=CACHE_SIZE // 8)
 def options_of(mention: str) -> Options:
     own, uses = readings(mention), []
     senses: dict[tuple[str, str], int] = {}
-    for reading in own:
+    for i, reading in enumerate(own):
         repetition = REPETITION ** (1 / max(len(reading.parts), 1))
-        words = [
-            (part, piece) for part, piece in zip(reading.parts, reading.cut.pieces, strict=True) if not piece.initial
-        ]
-        keys = [
-            (key := f"{part.role} {part.lemma} {reading.gender}", f"{key} {piece.text} {len(reading.parts) > 1}")
-            for part, piece in words
-        ]
-        gains = [repetition * math.exp(-part.prior) for part, _ in words]
-        uses.append([(senses.setdefault(key, len(senses)), gain) for key, gain in zip(keys, gains, strict=True)])
+        for part, piece in zip(reading.parts, reading.cut.pieces, strict=True):
+            if not piece.initial:
+                key = f"{part.role} {part.lemma} {reading.gender}"
+                sense = senses.setdefault((key, f"{key} {piece.text} {len(reading.parts) > 1}"), len(senses))
+                uses.append((i, sense, repetition * math.exp(-part.prior)))
     wordings = [[part[:2] for part in reading.parts] for reading in own]
-    odds = [math.exp(reading.score - own[0].score) for reading in own]
-    return Options(own, odds, list(senses), uses, list(map(wordings.index, wordings)), {})
+    odds = tuple([math.exp(reading.score - own[0].score) for reading in own])
+    return Options(own, odds, tuple(senses), tuple(uses), tuple(map(wordings.index, wordings)))
 
 
 def _case_weights(reading: Reading, evidence: Evidence) -> list[float]:
@@ -112,18 +105,16 @@ def weigh_together(
             # A doubtful reading elsewhere counts for even less than its probability.
             others = [share * share / (share + 0.3) if share > 0.02 else 0.0 for share in others]
             weights = list(alone[i])
-            for j, uses in enumerate(own.uses if any(others) else ()):
-                for sense, gain in uses:
-                    weights[j] *= 1 + gain * others[sense]
+            for reading, sense, gain in own.uses if any(others) else ():
+                weights[reading] *= 1 + gain * others[sense]
             chances[i] = _shares(weights)
     return chances
 
 
 def _support(options: Options, chances: list[float]) -> list[float]:
     support = [0.0] * len(options.senses)
-    for uses, chance in zip(options.uses, chances, strict=True):
-        for sense, _ in uses:
-            support[sense] += chance
+    for reading, sense, _ in options.uses:
+        support[sense] += chances[reading]
     return support
 
 
@@ -150,8 +141,6 @@ def choose(options: Options, chances: list[float], evidence: Evidence) -> Person
     best = max(alike, key=chances.__getitem__)
     reading = options.readings[best]
     share = sum(chances[i] for i in alike if options.readings[i].gender == reading.gender) / totals[wording]
-    if best not in options.names:
-        options.names[best] = reading.name()
     weights = _case_weights(reading, evidence)
     gender = reading.gender if share >= SURE_OF_GENDER and not reading.family else None
-    return replace(options.names[best], gender=gender, case=CASE_NAMES[weights.index(max(weights))])
+    return reading.name(gender, CASE_NAMES[weights.index(max(weights))])

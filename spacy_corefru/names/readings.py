@@ -50,16 +50,18 @@ class Reading(NamedTuple):
         """Each piece in the nominative."""
         return [_spell(piece, part) for piece, part in zip(self.cut.pieces, self.parts, strict=True)]
 
-    def name(self) -> PersonName:
-        """All but the gender, the case and the titles, which the context decides."""
+    def name(self, gender: str | None, case: str | None) -> PersonName:
+        """The context decides the gender and the case."""
         words, suffix = self.words(), self.cut.suffix
-        first, patronymic, last = (
-            " ".join(word for word, part in zip(words, self.parts, strict=True) if part.role == role) or None
-            for role in ROLES
-        )
+        by_role: dict[str, str] = {}
+        for word, part in zip(words, self.parts, strict=True):
+            by_role[part.role] = f"{by_role[part.role]} {word}" if part.role in by_role else word
+        first, patronymic, last = map(by_role.get, ROLES)
         suffix = suffix.replace("ший", "шая") if suffix and self.gender == FEM else suffix
-        normal = self.write(words, self.suffix_word())
-        return PersonName(first, patronymic, last, self.cut.nickname, suffix, normal=normal, family=self.family)
+        normal = self.write(words, self.suffix_word() if suffix else "")
+        return PersonName(
+            first, patronymic, last, self.cut.nickname, suffix, gender, case, normal=normal, family=self.family
+        )
 
     def write(self, words: list[str], suffix_text: str) -> str:
         cut = self.cut

@@ -239,8 +239,10 @@ def _unlisted_prior(lemma: str, gender: str) -> float:
 
 def respell(written: str, lemma: str) -> str:
     """The nominative with the letters as written, in title case if the text has one case for all letters."""
+    if "-" not in written:
+        return _respell(written, lemma, False)
     halves = zip(written.split("-"), lemma.split("-"), strict=True)
-    return "-".join(_respell(half, own, "-" in written and not written.islower()) for half, own in halves)
+    return "-".join(_respell(half, own, not written.islower()) for half, own in halves)
 
 
 def _respell(written: str, lemma: str, keep_lower: bool) -> str:

@@ -82,6 +82,13 @@ class Text:
         self._flags[question] = flags
         return flags
 
+    @staticmethod
+    def previous(flags: np.ndarray) -> np.ndarray:
+        """Whether the word before has the flag."""
+        shifted = np.zeros(len(flags), dtype=bool)
+        shifted[1:] = flags[:-1]
+        return shifted
+
     def elsewhere(self, flags: np.ndarray) -> np.ndarray:
         """Whether another word with the same stem has the flag."""
         return np.bincount(self.stems, flags)[self.stems] > flags
