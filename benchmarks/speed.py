@@ -3,7 +3,7 @@
     python benchmarks/speed.py --corpora assets/corpora --teacher ru_core_news_lg
 
 Each system warms up on the first hundred articles and is timed on the next ones, which it sees once. The
-systems take turns, a few articles each, so that a slow spell of the machine falls on all alike.
+systems take turns, fifty articles each, so that a slow spell of the machine falls on all alike.
 """
 
 import argparse
@@ -18,42 +18,46 @@ from multiprocessing import get_context
 from texts import add_corpora_option, news
 
 WARM_UP = 100
-TURN = 25
+TURN = 50
 COMPONENTS = ("person_mentions", "name_coref", "pronoun_anaphora", "noun_coref")
 
 
-def ours(count: int) -> Callable[[str], object]:
+System = Callable[[list[str]], object]
+
+
+def ours(count: int, piped: bool) -> System:
     import spacy
 
     nlp = spacy.blank("ru")
     for name in COMPONENTS[:count]:
         nlp.add_pipe(name)
-    return lambda text: nlp(text)._.persons
+    return lambda texts: [doc._.persons for doc in (nlp.pipe(texts) if piped else map(nlp, texts))]
 
 
-def natasha(_: object) -> Callable[[str], object]:
+def natasha() -> System:
     from peer import natasha_names
 
-    return natasha_names()
+    run = natasha_names()
+    return lambda texts: list(map(run, texts))
 
 
-def teacher(name: str) -> Callable[[str], object]:
+def teacher(name: str) -> System:
     import spacy
 
-    return spacy.load(name, config={"components.lemmatizer.mode": "pymorphy3"})
+    nlp = spacy.load(name, config={"components.lemmatizer.mode": "pymorphy3"})
+    return lambda texts: list(nlp.pipe(texts))
 
 
-_system: list[Callable[[str], object]] = []
+_system: list[System] = []
 
 
-def load(build: Callable, argument: object) -> None:
-    _system.append(build(argument))
+def load(build: Callable, *arguments: object) -> None:
+    _system.append(build(*arguments))
 
 
 def seconds_for(texts: list[str]) -> float:
     start = time.process_time()
-    for text in texts:
-        _system[0](text)
+    _system[0](texts)
     return time.process_time() - start
 
 
@@ -65,7 +69,9 @@ def main() -> None:
     args = parser.parse_args()
     os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1")
     texts = news(args.corpora)[: WARM_UP + args.articles]
-    systems = {"Natasha": (natasha, None), **{f"up to {COMPONENTS[n - 1]}": (ours, n) for n in (2, 3, 4)}}
+    systems: dict[str, tuple] = {"Natasha": (natasha,)}
+    for call, piped in (("nlp.pipe", True), ("nlp(text)", False)):
+        systems |= {f"{call}, up to {COMPONENTS[n - 1]}": (ours, n, piped) for n in (2, 3, 4)}
     systems |= {"ru_core_news_lg": (teacher, args.teacher)} if args.teacher else {}
     seconds = dict.fromkeys(systems, 0.0)
     with ExitStack() as stack:
@@ -80,7 +86,7 @@ def main() -> None:
                 seconds[name] += pool.submit(seconds_for, texts[start : start + TURN]).result()
     words = sum(len(re.findall(r"\w+", text)) for text in texts[WARM_UP:])
     for name, own in seconds.items():
-        print(f"{name:26}{words / own:8.0f} words/s{seconds['Natasha'] / own:7.2f} x Natasha")
+        print(f"{name:36}{words / own:8.0f} words/s{seconds['Natasha'] / own:7.2f} x Natasha")
 
 
 if __name__ == "__main__":

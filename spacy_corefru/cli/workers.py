@@ -29,15 +29,18 @@ class Worker:
         self.nlp = Renewed(self.model, self.nouns)
 
     def __call__(self, batch: Batch) -> list[str | Problem]:
-        return [item if isinstance(item, Problem) else self._one(item, number) for number, item in batch]
-
-    def _one(self, record: Record, number: int) -> str | Problem:
         try:
-            return self.format.document(self.nlp(record.text), record.id, number)
+            docs = iter(self.nlp.many([item.text for _, item in batch if isinstance(item, Record)]))
+            return [
+                item if isinstance(item, Problem) else self.format.document(next(docs), item.id, number)
+                for number, item in batch
+            ]
         except WeightsError:
             raise
-        except Exception as error:  # One record must not end the run.
-            return Problem(record.place, str(error) or type(error).__name__)
+        except Exception as error:  # One record must not end the run, nor take its batch with it.
+            if len(batch) > 1:
+                return [result for numbered in batch for result in self([numbered])]
+            return [Problem(batch[0][1].place, str(error) or type(error).__name__)]
 
 
 _worker: list[Worker] = []
@@ -67,8 +70,8 @@ def _batches(items: Iterable[Record | Problem]) -> Iterator[Batch]:
 
 def process(items: Iterable[Record | Problem], worker: Worker, jobs: int) -> Generator[str | Problem, None, None]:
     if jobs == 1:
-        for numbered in enumerate(items, 1):
-            yield from worker([numbered])
+        for batch in _batches(items):
+            yield from worker(batch)
         return
     pool = ProcessPoolExecutor(jobs, initializer=_start_worker, initargs=(worker.model, worker.nouns, worker.format))
     waiting: deque[Future] = deque()

@@ -35,12 +35,7 @@ def _attrs(doc: Doc, key: str) -> dict[str, Any]:
 def read(doc: Doc) -> Stored:
     names, links, nouns = _attrs(doc, MENTIONS), _attrs(doc, LINKS), _attrs(doc, NOUNS)
     stored = _INDEXES.get(doc)
-    if (
-        stored is None
-        or stored.sources[0] is not names
-        or stored.sources[1] is not links
-        or stored.sources[2] is not nouns
-    ):
+    if stored is None or not stored.indexes(names, links, nouns):
         stored = _INDEXES[doc] = Stored(names, links, nouns)
     return stored
 

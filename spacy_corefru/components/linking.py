@@ -10,13 +10,14 @@ from ..anaphora.candidates import Anaphors, Candidates, Named, find_anaphors, fi
 from ..anaphora.decoding import Options, best_links
 from ..russian.pronouns import possible_cases
 from . import annotations
+from .stepwise import Steps, Stepwise
 from .stored import StoredLink
 from .words import Words
 
 Cases = dict[int, dict[str, float]]
 
 
-class PronounLinker:
+class PronounLinker(Stepwise):
     """A method supplies `predict` and `tuned_threshold`."""
 
     def configure(self, threshold: float | None, cluster_prefix: str | None) -> None:
@@ -28,17 +29,21 @@ class PronounLinker:
     def tuned_threshold(self) -> float:
         raise NotImplementedError
 
-    def predict(self, doc: Doc, words: Words, anaphors: Anaphors, candidates: Candidates) -> tuple[Options, Cases]:
+    def predict(
+        self, doc: Doc, words: Words, anaphors: Anaphors, candidates: Candidates
+    ) -> Steps[tuple[Options, Cases]]:
         """The likely candidates of each anaphor, and the weight of each case for it."""
         raise NotImplementedError
 
-    def __call__(self, doc: Doc) -> Doc:
+    def steps(self, doc: Doc, words: Words) -> Steps[None]:
         threshold = self.tuned_threshold if self.threshold is None else self.threshold
-        words = Words.of(doc)
         anaphors, links = find_anaphors(words), []
         if len(anaphors):
             candidates = find_candidates(words, anaphors, named_mentions(doc, words))
-            options, cases = self.predict(doc, words, anaphors, candidates) if candidates.heads else ({}, {})
+            yield
+            options, cases = (
+                (yield from self.predict(doc, words, anaphors, candidates)) if candidates.heads else ({}, {})
+            )
             links = [
                 StoredLink(
                     words.of_word(link.pronoun),
@@ -50,7 +55,6 @@ class PronounLinker:
                 if link.score >= threshold
             ]
         annotations.write_links(doc, links, self.cluster_prefix)
-        return doc
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
         from ..training.scorers import score_links

@@ -23,6 +23,7 @@ from ..names.record import Mention
 from . import annotations
 from .network import StoredWeights
 from .person_mentions import PersonMentions
+from .stepwise import Steps, Stepwise
 from .words import Words, require_russian
 
 # For each method: its features, its clustering, and the name of its bundled weights.
@@ -39,7 +40,18 @@ def default_finder() -> PersonMentions:
     return finder
 
 
-class NameCoref(StoredWeights, Pipe):
+def _mentions(doc: Doc, words: Words) -> list[Mention]:
+    """The names from upstream. If there are none, or they are bare spans, this finds or parses them."""
+    if annotations.MENTIONS not in doc.spans:
+        default_finder()(doc)
+    mentions = annotations.stored_mentions(doc, words)
+    if mentions is None or not annotations.has_names(doc):
+        mentions = default_finder().parse(words, doc.spans[annotations.MENTIONS])
+        annotations.write_mentions(doc, words, mentions)
+    return mentions
+
+
+class NameCoref(StoredWeights, Stepwise, Pipe):
     """Joins the name mentions of each person."""
 
     def __init__(
@@ -59,11 +71,11 @@ class NameCoref(StoredWeights, Pipe):
             self.from_arrays(bundled_arrays(METHODS[self.method][2]), "the bundled name_coref")
         return self._weights
 
-    def __call__(self, doc: Doc) -> Doc:
-        words = Words.of(doc)
-        mentions = self.mentions(doc, words)
+    def steps(self, doc: Doc, words: Words) -> Steps[None]:
+        mentions = _mentions(doc, words)
         forms = comparable_forms(words, mentions)
         clusters = METHODS[self.method][1](mentions, forms, self.weights)
+        yield
         known = self.known.identify([{forms[i] for i in members} for members in clusters])
         unused_ids = (free for free in map("P{}".format, count(1)) if free not in self.known.people)
         by_id: dict[str | int, list[int]] = {}
@@ -75,17 +87,6 @@ class NameCoref(StoredWeights, Pipe):
             extents = [list(words.extent(mention.start, mention.end)) for mention in own]
             persons.append({"id": id, **gather([mention.name for mention in own]), "mentions": extents})
         annotations.write_persons(doc, persons, self.cluster_prefix)
-        return doc
-
-    def mentions(self, doc: Doc, words: Words) -> list[Mention]:
-        """The names from upstream. If there are none, or they are bare spans, this finds or parses them."""
-        mentions = annotations.stored_mentions(doc, words)
-        if mentions is None or not annotations.has_names(doc):
-            given = doc.spans.get(annotations.MENTIONS)
-            mentions = default_finder().find(doc, words) if given is None else default_finder().parse(words, given)
-            annotations.write_mentions(doc, words, mentions)
-            return annotations.stored_mentions(doc, words) or []
-        return mentions
 
     def initialize(self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None) -> None:
         """Fit the pair weights on the examples' `gold_names`. If they have none, the weights stay."""

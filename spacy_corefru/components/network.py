@@ -1,14 +1,13 @@
 """What the components with a network have in common: bundled weights, saving, loading and training."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from spacy.language import Language
-from spacy.pipeline import Pipe, TrainablePipe
-from spacy.tokens import Doc
+from spacy.pipeline import TrainablePipe
 from spacy.training import Example
 from spacy.vocab import Vocab
 from thinc.api import Model, Optimizer
@@ -16,6 +15,7 @@ from thinc.api import Model, Optimizer
 from ..models.layers import param
 from ..models.vectors import Vectors, bundled_vectors
 from ..models.weights import Arrays, bundled_arrays, dump_arrays, load_arrays, require_shapes
+from .stepwise import Stepwise
 from .words import require_russian
 
 WEIGHTS_FILE = "weights.npz"
@@ -50,7 +50,7 @@ class StoredWeights:
         return self
 
 
-class NetworkPipe(StoredWeights, TrainablePipe):
+class NetworkPipe(StoredWeights, Stepwise, TrainablePipe):
     """Uses the weights bundled under the name `factory` until others are loaded or trained."""
 
     factory: str
@@ -82,10 +82,6 @@ class NetworkPipe(StoredWeights, TrainablePipe):
         vectors = Vectors.from_arrays(arrays, origin)
         self._set_params(arrays, origin)
         self.model.attrs["vectors"] = vectors
-
-    def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
-        """One Doc at a time: rounding then cannot depend on the batch."""
-        return Pipe.pipe(self, stream, batch_size=batch_size)
 
     def has_gold(self, example: Example) -> bool:
         raise NotImplementedError

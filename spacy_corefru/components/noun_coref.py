@@ -21,6 +21,7 @@ from ..nouns.pro_forms import place_adverbs, unnamed_speakers
 from . import annotations
 from .linking import named_mentions
 from .network import NetworkPipe
+from .stepwise import Steps
 from .words import Words
 
 
@@ -33,16 +34,16 @@ class NounCoref(NetworkPipe):
 
     factory = "noun_coref"
 
-    def __call__(self, doc: Doc) -> Doc:
+    def steps(self, doc: Doc, words: Words) -> Steps[None]:
         if not annotations.has_persons(doc) or annotations.LINKS not in doc.spans:
             missing = "pronoun_anaphora" if annotations.has_persons(doc) else "name_coref"
             raise ValueError(f"noun_coref builds on {missing}. Add that to the pipeline before it.")
-        words = Words.of(doc)
         names = named_mentions(doc, words)
         heads = find_heads(words, names)
         links = annotations.read(doc).links
         antecedents = words.starts.searchsorted([start for link in links.values() for start, _ in link.heads])
-        chains = self.find_chains(words, names, heads, set(antecedents.tolist())) if len(heads) else []
+        yield
+        chains = (yield from self.find_chains(words, names, heads, set(antecedents.tolist()))) if len(heads) else []
         speakers = unnamed_speakers(words, set(words.starts.searchsorted(list(links)).tolist()))
         chains += [[(word, word + 1, [word]) for word in chain] for chain in speakers]
         annotations.write_nouns(
@@ -52,17 +53,18 @@ class NounCoref(NetworkPipe):
                 for chain in chains
             ],
         )
-        return doc
 
     def find_chains(
         self, words: Words, names: list[Named], heads: Heads, antecedents: set[int]
-    ) -> list[list[tuple[int, int, list[int]]]]:
+    ) -> Steps[list[list[tuple[int, int, list[int]]]]]:
         """The mentions of each chain: their ranges of words, and their heads."""
         network = self.network
         inputs = words.inputs(network.attrs["vectors"])
         states, options = read(network, inputs, np.arange(len(inputs))), Options()
+        yield
         for own, choices in link_maker(words, heads, inputs, network.attrs["vectors"]).batches():
             options |= likely_options(own, choices.candidate, rank(network, states, choices.pairs, "link.")[0])
+        yield
         edges = self._edges(words, states, np.array([name.head for name in names], dtype=int))
         for name in names:
             edges[name.head] = min(edges[name.head][0], name.start), max(edges[name.head][1], name.end)

@@ -10,7 +10,8 @@ from spacy.util import filter_spans
 from spacy.vocab import Vocab
 from thinc.api import Model
 
-from ..models.tagger import BEGIN, INSIDE, OUTSIDE, Tagging, decode, harmonise, tag
+from ..models.inputs import Inputs
+from ..models.tagger import BEGIN, INSIDE, OUTSIDE, decode, harmonise, tag
 from ..models.weights import Arrays
 from ..names.boundaries import mend, trim
 from ..names.normalise import normalise
@@ -20,6 +21,7 @@ from ..names.suspects import suspects
 from ..russian.lexicon import Lexicon
 from . import annotations
 from .network import NetworkPipe
+from .stepwise import Steps
 from .words import Words
 
 METHODS = ("tagger", "ents", "rules")
@@ -37,33 +39,36 @@ class PersonMentions(NetworkPipe):
             raise ValueError(f"person_mentions has no method {method!r}. Choose one of: {', '.join(METHODS)}.")
         self.method, self.lexicon = method, lexicon
 
-    def __call__(self, doc: Doc) -> Doc:
-        words = Words.of(doc)
-        annotations.write_mentions(doc, words, self.find(doc, words))
-        return doc
-
-    def find(self, doc: Doc, words: Words) -> list[Mention]:
-        """The parsed names of a Doc, which stays as it is."""
+    def steps(self, doc: Doc, words: Words) -> Steps[None]:
         if self.method == "ents":
             if len(doc) and not doc.has_annotation("ENT_IOB"):
                 raise ValueError(
                     'person_mentions with method="ents" needs doc.ents. Put an entity recogniser before it, '
                     'or use the default method="tagger".'
                 )
-            return self.parse(words, (ent for ent in doc.ents if ent.label_ in PERSON_LABELS))
-        if not len(words):
-            return []
-        if self.method == "rules":
+            mentions = self.parse(words, (ent for ent in doc.ents if ent.label_ in PERSON_LABELS))
+        elif not len(words):
+            mentions = []
+        elif self.method == "rules":
             from .rule_finder import find_by_rules
 
-            return normalise(words, mend(words, find_by_rules(words, self.lexicon), self.lexicon), self.lexicon)
-        tagging = self._tag(words, suspects(words))
-        tags = harmonise(tagging.tags, words.stems, words.has("title"))
-        cases = tagging.cases
+            mentions = normalise(words, mend(words, find_by_rules(words, self.lexicon), self.lexicon), self.lexicon)
+        else:
+            mentions = yield from self._find_by_tagger(words)
+        annotations.write_mentions(doc, words, mentions)
+
+    def _find_by_tagger(self, words: Words) -> Steps[list[Mention]]:
+        inputs, rows = self._inputs(words), suspects(words)
+        yield
+        tagging = tag(self.network, inputs, rows)
+        yield
+        tags, cases = harmonise(tagging.tags, words.stems, words.has("title")), tagging.cases
         begins = tags[:, BEGIN] / (tags[:, BEGIN] + tags[:, INSIDE])
         chances = 1 - tags[:, OUTSIDE]
         ranges = without_stray_words(words, mend(words, decode(tags), self.lexicon, begins), chances)
+        yield
         mentions = normalise(words, ranges, self.lexicon, cases)
+        yield
         if missed := missed_names(words, mentions, self.lexicon, chances):
             return normalise(words, mend(words, ranges + missed, self.lexicon, begins), self.lexicon, cases)
         return mentions
@@ -72,11 +77,11 @@ class PersonMentions(NetworkPipe):
         """Parse names that something else found."""
         ranges = [trim(words, *words.of_span(span), self.lexicon) for span in filter_spans(spans)]
         rows = np.array(sorted({i for start, end in ranges for i in range(start, end)}), dtype=int)
-        cases = self._tag(words, rows).cases if ranges and self.method != "rules" else None
+        cases = tag(self.network, self._inputs(words), rows).cases if ranges and self.method != "rules" else None
         return normalise(words, ranges, self.lexicon, cases)
 
-    def _tag(self, words: Words, rows: np.ndarray) -> Tagging:
-        return tag(self.network, words.inputs(self.network.attrs["vectors"]), rows)
+    def _inputs(self, words: Words) -> Inputs:
+        return words.inputs(self.network.attrs["vectors"])
 
     def to_arrays(self) -> Arrays:
         return {} if self.method == "rules" else super().to_arrays()

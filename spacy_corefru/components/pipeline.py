@@ -1,5 +1,7 @@
 """The whole pipeline, as the command line and Spark run it."""
 
+from collections.abc import Sequence
+
 import spacy
 from spacy.language import Language
 from spacy.tokenizer import Tokenizer
@@ -45,8 +47,11 @@ class Renewed:
         self._first_strings = len(self._nlp.vocab.strings)
 
     def __call__(self, text: str) -> Doc:
-        if len(text) > MOST_CHARACTERS:
+        return self.many([text])[0]
+
+    def many(self, texts: Sequence[str]) -> list[Doc]:
+        if any(len(text) > MOST_CHARACTERS for text in texts):
             raise ValueError(too_long())
         if len(self._nlp.vocab.strings) > self._first_strings + self.most_new_strings:
             self._load()
-        return self._nlp(text)
+        return list(self._nlp.pipe(texts))

@@ -17,6 +17,7 @@ from ..names.record import CASE_NAMES
 from ..russian.pronouns import POSSESSIVE
 from .linking import Cases, PronounLinker
 from .network import NetworkPipe
+from .stepwise import Steps
 from .words import Words
 
 THRESHOLD = 0.4
@@ -39,15 +40,20 @@ class PronounAnaphora(PronounLinker, NetworkPipe):
     def tuned_threshold(self) -> float:
         return THRESHOLD
 
-    def predict(self, doc: Doc, words: Words, anaphors: Anaphors, candidates: Candidates) -> tuple[Options, Cases]:
+    def predict(
+        self, doc: Doc, words: Words, anaphors: Anaphors, candidates: Candidates
+    ) -> Steps[tuple[Options, Cases]]:
         network, maker = self.network, PairMaker(words, candidates)
         inputs, options, cases = words.inputs(network.attrs["vectors"]), Options(), Cases()
         for batch in anaphors.batches():
             choices = maker.choices(batch)
             wanted, pairs = choices.pairs.renumbered()
+            yield
             states = read(network, inputs, wanted, CONTEXT)
+            yield
             options |= likely_options(choices.pairs.anaphor, choices.candidate, rank(network, states, pairs)[0])
             cases |= zip(batch.words.tolist(), self._cases(states[wanted.searchsorted(batch.words)]), strict=True)
+        yield
         return options, cases
 
     def _cases(self, states: np.ndarray) -> list[dict[str, float]]:

@@ -19,6 +19,7 @@ from ..names.record import CASE_NAMES
 from ..russian.pronouns import POSSESSIVE, PRONOUNS
 from .linking import Cases, PronounLinker
 from .network import StoredWeights
+from .stepwise import Steps
 from .words import Words, require_russian
 
 _GET_A_MODEL = 'Run `python -m spacy download ru_core_news_lg`, and add the component to spacy.load("ru_core_news_lg").'
@@ -78,10 +79,10 @@ class PronounForest(PronounLinker, StoredWeights, Pipe):
     def tuned_threshold(self) -> float:
         return float(self.fitted.thresholds[1])
 
-    def __call__(self, doc: Doc) -> Doc:
+    def steps(self, doc: Doc, words: Words) -> Steps[None]:
         if self.trained is None:
-            read_parse(doc, Words.of(doc))  # A missing parser is the first thing to mend.
-        return super().__call__(doc)
+            read_parse(doc, words)  # A missing parser is the first thing to mend.
+        return super().steps(doc, words)
 
     def pair_chances(
         self, doc: Doc, words: Words, anaphors: Anaphors, candidates: Candidates
@@ -95,9 +96,12 @@ class PronounForest(PronounLinker, StoredWeights, Pipe):
                 table = features.table(batch, owners, rows)[:, model.selected]
                 yield batch.words[owners], rows, model.forest.predict(table)
 
-    def predict(self, doc: Doc, words: Words, anaphors: Anaphors, candidates: Candidates) -> tuple[Options, Cases]:
+    def predict(
+        self, doc: Doc, words: Words, anaphors: Anaphors, candidates: Candidates
+    ) -> Steps[tuple[Options, Cases]]:
         batches = self.pair_chances(doc, words, anaphors, candidates)
         options = {word: own for batch in batches for word, own in pair_options(*batch).items()}
+        yield
         tagged = {word: tagged_case(doc[words.tokens[word]]) for word in options}
         return options, {word: {case: case == tagged[word] for case in (*CASE_NAMES, POSSESSIVE)} for word in options}
 

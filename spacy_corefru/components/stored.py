@@ -23,8 +23,8 @@ class Stored:
     """Persons and chains are given by their indexes."""
 
     def __init__(self, names: dict[str, Any], links: dict[str, Any], nouns: dict[str, Any]) -> None:
-        self.sources = names, links, nouns
-        if any(attrs.get("format_version", FORMAT_VERSION) > FORMAT_VERSION for attrs in self.sources):
+        self._sources = names, links, nouns
+        if any(attrs.get("format_version", FORMAT_VERSION) > FORMAT_VERSION for attrs in self._sources):
             raise ValueError("This Doc was annotated by a newer release. Upgrade spacy-corefru to read it.")
         self.names = {(start, end): (fields, head) for start, end, fields, head in names.get("names", ())}
         self._extents = sorted(self.names)
@@ -32,6 +32,8 @@ class Stored:
         self.mentions = [[(start, end) for start, end in person["mentions"]] for person in self.persons]
         self.owners = {extent: i for i, extents in enumerate(self.mentions) for extent in extents}
         """The person of each name, description and pronoun."""
+        self.has_phrases = "chains" in nouns
+        """Whether `noun_coref` has run."""
         self._index_nouns(nouns.get("chains", ()))
         self.links = {
             pronoun[0]: StoredLink((pronoun[0], pronoun[1]), [(start, end) for start, end in heads], score, case)
@@ -44,8 +46,14 @@ class Stored:
                 self.pronouns[owner].append(link.pronoun)
                 self.owners[link.pronoun] = owner
 
+    def indexes(self, names: dict[str, Any], links: dict[str, Any], nouns: dict[str, Any]) -> bool:
+        """Whether it was built from these very objects."""
+        return self._sources[0] is names and self._sources[1] is links and self._sources[2] is nouns
+
     def _index_nouns(self, chains: Sequence[Sequence[Sequence[Any]]]) -> None:
         self.chains = [[(start, end) for start, end, _ in chain] for chain in chains]
+        self.phrase_heads = [{(start, end): heads for start, end, heads in chain} for chain in chains]
+        """For each chain: the first character of each head of each of its phrases."""
         self.chain_of_head = {head: i for i, chain in enumerate(chains) for *_, heads in chain for head in heads}
         self.chain_owners: dict[int, int] = {}
         self.descriptions: list[list[Extent]] = [[] for _ in self.persons]
@@ -95,9 +103,10 @@ class Stored:
 
 def entities(stored: Stored) -> tuple[list[list[Extent]], list[list[int]]]:
     """The mentions of each entity, in text order, and the entities that each includes."""
-    whole_phrases = "chains" in stored.sources[2]
     # A person is keyed by an index, a chain of things by a 1-tuple, a lone noun by its extent.
-    clusters: dict[Any, set[Extent]] = {} if whole_phrases else {i: set(own) for i, own in enumerate(stored.mentions)}
+    clusters: dict[Any, set[Extent]] = (
+        {} if stored.has_phrases else {i: set(own) for i, own in enumerate(stored.mentions)}
+    )
     for i, chain in enumerate(stored.chains):
         clusters[stored.chain_owners.get(i, (i,))] = set(chain)
     for link in stored.links.values():
@@ -109,7 +118,7 @@ def entities(stored: Stored) -> tuple[list[list[Extent]], list[list[int]]]:
             clusters.setdefault(members[-1], {lone})
         group = frozenset(members)
         clusters.setdefault(group if len(group) > 1 else members[0], set()).add(link.pronoun)
-    if whole_phrases:
+    if stored.has_phrases:
         # As in RuCoCo, what is mentioned once is no chain, unless a plural includes it.
         included = {member for key in clusters if isinstance(key, frozenset) for member in (key, *key)}
         clusters = {key: extents for key, extents in clusters.items() if len(extents) > 1 or key in included}

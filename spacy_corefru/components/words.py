@@ -1,5 +1,7 @@
 """The bridge between a `Doc`'s tokens and the words of a `Text`."""
 
+from collections.abc import Iterable
+from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -22,30 +24,35 @@ def require_russian(vocab: Vocab, component: str) -> None:
         )
 
 
-_LATEST: "WeakKeyDictionary[Doc, Words]" = WeakKeyDictionary()
-
-
 class Words(Text):
     """A `Doc` as a `Text`."""
+
+    _kept: "WeakKeyDictionary[Doc, Words | None]" = WeakKeyDictionary()
 
     def __init__(self, doc: Doc) -> None:
         if len(doc) and doc[-1].idx + len(doc[-1]) > MOST_CHARACTERS:
             raise ValueError(too_long())
         self._offsets = doc.to_array(IDX)
         orths, kinds = np.unique(doc.to_array(ORTH), return_inverse=True)
-        strings = list(map(doc.vocab.strings.__getitem__, orths.tolist()))
-        starts, lengths = self._offsets.astype(int), np.fromiter(map(len, strings), int, len(strings))
+        store = doc.vocab.strings
+        strings: list[Any] = [store[orth] for orth in orths.tolist()]
+        starts, lengths = self._offsets.astype(int), np.array(list(map(len, strings)), dtype=int)
         super().__init__(Tokens(strings, kinds, starts, starts + lengths[kinds], np.arange(len(doc))))
         self._inputs: tuple[Vectors, Inputs] | None = None
 
     @staticmethod
     def of(doc: Doc) -> "Words":
-        """The components of a pipeline take a Doc in turn, so the words of the latest one are kept."""
-        words = _LATEST.get(doc)
+        """The components of a pipeline take a Doc in turn, so the words of the latest Doc or group are kept."""
+        if doc not in Words._kept:
+            Words.keep_only([doc])
+        words = Words._kept.get(doc)
         if words is None or words._offsets.tobytes() != doc.to_array(IDX).tobytes():
-            _LATEST.clear()
-            words = _LATEST[doc] = Words(doc)
+            words = Words._kept[doc] = Words(doc)
         return words
+
+    @staticmethod
+    def keep_only(docs: Iterable[Doc]) -> None:
+        Words._kept = WeakKeyDictionary({doc: Words._kept.get(doc) for doc in docs})
 
     def inputs(self, vectors: Vectors) -> Inputs:
         kept = self._inputs

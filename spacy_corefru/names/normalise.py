@@ -38,8 +38,8 @@ def normalise(
     for i, chances in enumerate(weigh_together(options, evidence, conjuncts)):
         name = choose(options[i], chances, evidence[i])
         ceiling = ranges[i + 1][0] if i + 1 < len(ranges) else len(text)
-        mention = _with_titles(text, Mention(*ranges[i], name), mentions[-1].end if i else 0, ceiling, lexicon)
-        mentions.append(mention)
+        mention = Mention(*ranges[i], name, quoted=bool(text.quotation[ranges[i][0]]))
+        mentions.append(_with_titles(text, mention, mentions[-1].end if i else 0, ceiling, lexicon))
         plural = options[i].readings[chances.index(max(chances))].plural
         related = i in joined and ranges[i - 1][0] and text.words[ranges[i - 1][0] - 1].lemma in _KIN
         if name.first and name.last and (plural or related):
@@ -76,7 +76,7 @@ def _with_titles(text: Text, mention: Mention, floor: int, ceiling: int, lexicon
     if not title and not job:
         return mention
     name = replace(name, address=address.lemma if address else None, descriptor=job)
-    return Mention(start, mention.end, name, title.head if title else None)
+    return Mention(start, mention.end, name, title.head if title else None, mention.quoted)
 
 
 def _share_surname(text: Text, mentions: list[Mention]) -> None:

@@ -20,9 +20,10 @@ def suspects(text: Text) -> np.ndarray:
         return np.arange(len(text))
     listed = text.has("Name", 0.05) | text.has("Surn", 0.05) | text.has("Patr", 0.05)
     unusual = listed | ~(text.has("known") | text.has("mark") | text.has("digit"))
-    # «Мороз» and «Хьюстон» are suspects anywhere in a text that has «Виктор Мороз» or «Уитни Хьюстон».
-    after_name = title & text.previous(title & unusual)
-    found = title & (after_name | text.elsewhere(after_name))
+    # «Мороз» and «Серена» are suspects anywhere in a text that has «Виктор Мороз» or «Серена Уильямс».
+    by_name = title & text.previous(title & unusual)
+    by_name[:-1] |= title[:-1] & (title & listed)[1:] & ~text.has("Geox", 0.9)[:-1]
+    found = title & (by_name | text.elsewhere(by_name))
     for i in ((title | unusual) & ~found).nonzero()[0].tolist():
         found[i] = _is_suspect(text, i) if title[i] else _is_small_suspect(text.words[i])
     return found.nonzero()[0]

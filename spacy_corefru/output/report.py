@@ -54,8 +54,8 @@ class _Figures:
         self._numbers = {chain: len(stored.persons) + i for i, chain in enumerate(self.things)}
         self.marks: dict[Extent, int | None] = {}
         """What is marked in the text, with its figure. Phrases nest, so each is marked at its head."""
-        for chain, mentions in enumerate(stored.sources[2].get("chains", ())):
-            for head in (min(heads) for *_, heads in mentions if not any(map(stored.name_at, heads))):
+        for chain, mentions in enumerate(stored.phrase_heads):
+            for head in (min(heads) for heads in mentions.values() if not any(map(stored.name_at, heads))):
                 word = _WORD.match(text, head)
                 if word and (chain in self._numbers or chain in stored.chain_owners):
                     self.marks[word.span()] = self.of_head(head)

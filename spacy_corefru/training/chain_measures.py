@@ -159,9 +159,7 @@ def _named_pronouns(text: Judged, persons: set[int]) -> Counts:
 def _descriptions(text: Judged, named: set[tuple[int, int, int]]) -> Counts:
     """A description is right if its head is in its person's gold chain."""
     gold, stored = text.gold, text.stored
-    first_heads = {
-        (start, end): min(heads) for chain in stored.sources[2].get("chains", ()) for start, end, heads in chain
-    }
+    first_heads = {extent: min(heads) for chain in stored.phrase_heads for extent, heads in chain.items()}
     given = [
         (first_heads[extent], text.chain_of_person(i))
         for i, extents in enumerate(stored.descriptions)
