@@ -21,7 +21,7 @@ from .stepwise import Steps
 from .words import Words
 
 THRESHOLD = 0.4
-CONTEXT = 16
+CONTEXT = 12
 """How many words on either side of a pronoun or candidate are read."""
 
 

@@ -16,7 +16,7 @@ Steps = Generator[None, None, Result]
 """Work that yields where the other Docs of its group may catch up."""
 
 GROUP_DOCS = 32
-GROUP_TOKENS = 6000
+GROUP_TOKENS = 4000
 
 
 class Stepwise:

@@ -90,7 +90,7 @@ def encode(model: Model, inputs: Inputs, is_train: bool) -> tuple[Encoding, Call
 def embed(model: Model, inputs: Inputs, dropout: float) -> tuple[np.ndarray, Callable[[np.ndarray], None]]:
     table = param(model, "hashes")
     parts = np.empty((len(inputs), HASH_WIDTH + vectors.WIDTH + TRAIT_COUNT), dtype="float32")
-    parts[:, :HASH_WIDTH] = sum(table.take(column, axis=0) for column in inputs.hashes.T)
+    parts[:, :HASH_WIDTH] = table.take(inputs.hashes.T, axis=0).sum(axis=0)
     static = model.attrs["vectors"].rows.take(inputs.vector_rows, axis=0)
     np.multiply(static, np.float32(1 / vectors.SCALE), out=parts[:, HASH_WIDTH:-TRAIT_COUNT])
     np.multiply(inputs.traits, np.float32(2 / 255), out=parts[:, -TRAIT_COUNT:])

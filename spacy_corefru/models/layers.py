@@ -160,7 +160,7 @@ def attention(
     """
     normal, back_normal = normalise(X)
     projected, back_in = dense(model, f"{name}.in", normal)
-    queries, keys, values = np.split(projected.reshape(-1, BLOCK, projected.shape[1]), 3, axis=2)
+    queries, keys, values = projected.reshape(len(X) // BLOCK, BLOCK, 3, -1).transpose(2, 0, 1, 3)
     scale = np.float32(queries.shape[2] ** -0.5)
     keys, values = _with_neighbours(keys), _with_neighbours(values)
     present = np.ones((len(X), 1), dtype="float32")

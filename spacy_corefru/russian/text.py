@@ -1,6 +1,6 @@
 """A text as a row of analysed words, with white space reduced to two flags."""
 
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -8,6 +8,7 @@ from .morphology import CODES, TRAITS, Word, analyse, code
 from .tokens import LINE_BREAKS, Tokens, join_broken_words, split_dotted_pronouns
 
 _SENTENCE_ENDS = (".", "!", "?", "...", "..")
+_as_set = lru_cache(maxsize=64)(frozenset[str])
 
 
 def _may_be_surname(word: Word) -> bool:
@@ -73,7 +74,7 @@ class Text:
         if flags is None and len(keys) == 1:
             flags = self._keep(keys, self.codes[:, 0] == code(keys[0]))
         elif flags is None:
-            wanted = bytes(map(frozenset(keys).__contains__, self._keys))
+            wanted = bytes(map(_as_set(keys).__contains__, self._keys))
             flags = self._keep(keys, np.frombuffer(wanted, dtype=bool)[self._kinds])
         return flags
 
