@@ -14,6 +14,7 @@ from ..models.inputs import Inputs
 from ..models.tagger import BEGIN, INSIDE, OUTSIDE, decode, harmonise, tag
 from ..models.weights import Arrays
 from ..names.boundaries import mend, trim
+from ..names.division import cut_at, false_joints
 from ..names.normalise import normalise
 from ..names.record import Mention
 from ..names.recovery import missed_names, without_stray_words
@@ -69,9 +70,10 @@ class PersonMentions(NetworkPipe):
         yield
         mentions = normalise(words, ranges, self.lexicon, cases)
         yield
-        if missed := missed_names(words, mentions, self.lexicon, chances):
-            return normalise(words, mend(words, ranges + missed, self.lexicon, begins), self.lexicon, cases)
-        return mentions
+        missed, joints = missed_names(words, mentions, self.lexicon, chances), false_joints(words, mentions)
+        if missed:
+            ranges = mend(words, ranges + missed, self.lexicon, begins)
+        return normalise(words, cut_at(ranges, joints), self.lexicon, cases) if missed or joints else mentions
 
     def parse(self, words: Words, spans: Iterable[Span]) -> list[Mention]:
         """Parse names that something else found."""

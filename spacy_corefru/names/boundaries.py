@@ -13,15 +13,16 @@ from ..russian.text import Text
 from .descriptors import address_before
 from .division import Range, divide
 from .eponyms import names_a_thing
-from .pieces import CLITICS, PARTICLES, ROMAN, SENIORITY, TURKIC
+from .pieces import ARTICLES, CLITICS, PARTICLES, ROMAN, SENIORITY, TURKIC
 from .readings import LONGEST_NAME, readings
-from .roles import looks_slavic
+from .roles import looks_slavic, word_readings
 
 _INITIALS = re.compile(r"(?:[А-ЯЁ]\.){1,2}[А-ЯЁ]?")
 _LETTER = re.compile("[а-яa-z]")
 _WEB_ADDRESS = re.compile(r".*\w\w\.[a-z]{2,3}")
 # The other particles are common words too.
 _SURE_PARTICLES = PARTICLES - {"да", "ал", "тер", "сент"}
+_PREFIXES = PARTICLES | ARTICLES
 
 
 def mend(text: Text, ranges: Iterable[Range], lexicon: Lexicon, begins: np.ndarray | None = None) -> list[Range]:
@@ -58,6 +59,13 @@ def may_name(word: Word) -> bool:
     return not word.may_be("known") or word.may_be("Name") or word.may_be("Surn") or word.may_be("Patr")
 
 
+def _small_name(word: Word) -> bool:
+    """«Иван петров» has lost a capital, but «Наташа шопотом» ends in a word that the dictionary merely lacks."""
+    if word.may_be("known") or word.may_be("latin") or len(word.key) <= 3:
+        return may_name(word)
+    return any(part.score > -3 for parts in word_readings(word.key).values() for part in parts)
+
+
 def _without_common_words(text: Text, start: int, end: int) -> Iterator[Range]:
     """Between capitalised words a small letter marks no name: «Лиза да Лукерья», «Макар Иванович был»."""
     cased = end - start > 1 and any(word.capitalised for word in text.words[start:end])
@@ -65,7 +73,7 @@ def _without_common_words(text: Text, start: int, end: int) -> Iterator[Range]:
         word = text.words[i]
         # «ИП Орлова» is a sole trader, not «И. П. Орлова».
         trader = word.key == "ип" and i == start
-        common = cased and word.may_be("lower") and not may_name(word) and not _belongs_to_name(text, i, end)
+        common = cased and word.may_be("lower") and not _small_name(word) and not _belongs_to_name(text, i, end)
         if (
             common
             or trader
@@ -83,7 +91,13 @@ def _belongs_to_name(text: Text, i: int, end: int) -> bool:
         return not (common_genders(after) or looks_slavic(after))  # «да Винчи»
     if key in (*CLITICS, "то", "с", "ка"):
         return i + 1 < end
-    return key in PARTICLES or key in TURKIC or bool(SENIORITY.fullmatch(key)) or _hyphen(text, i - 1)
+    return (
+        key in PARTICLES
+        or (key in ARTICLES and _hyphen(text, i + 1))
+        or key in TURKIC
+        or bool(SENIORITY.fullmatch(key))
+        or _hyphen(text, i - 1)
+    )
 
 
 def is_name(text: Text, start: int, end: int, lexicon: Lexicon) -> bool:
@@ -92,7 +106,14 @@ def is_name(text: Text, start: int, end: int, lexicon: Lexicon) -> bool:
     word = text.words[start]
     if end - start == 1 and (listed(word, lexicon.stop) or (word.may_be("letter") and text.key(end).startswith("о"))):
         return False  # «Бог»; «И. о.»
+    if end - start == 1 and word.may_be("letter") and _number_follows(text, end):
+        return False  # «Ч. 2», «М., 1955»
     return not names_a_thing(text, start, end, lexicon)
+
+
+def _number_follows(text: Text, i: int) -> bool:
+    i += text.key(i) == ","
+    return i < len(text) and (text.words[i].may_be("digit") or text.words[i].may_be("roman"))
 
 
 def trim(text: Text, start: int, end: int, lexicon: Lexicon) -> Range:
@@ -127,7 +148,7 @@ def _grow_left(text: Text, start: int) -> int:
         if start == 0 or text.new_line[start]:
             break
         before = text.words[start - 1]
-        prefixed = _hyphen(text, start - 1) and text.glued[start] and text.key(start - 2) in PARTICLES
+        prefixed = _hyphen(text, start - 1) and text.glued[start] and text.key(start - 2) in _PREFIXES
         initials = _INITIALS.fullmatch(before.text) and not common_genders(text.key(start))
         if prefixed or (text.key(start - 2), before.key) == ("дж", "."):
             start -= 2

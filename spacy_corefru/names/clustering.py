@@ -5,6 +5,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Seq
 from itertools import combinations
 
 from .comparison import PARTS, Form, contradicts, is_initial, keys, nickname_matches, shares_a_name, within
+from .leads import has_word, is_lead, join_leads
 from .pair_features import Variant, extended_features, published_features
 from .record import Mention
 
@@ -136,7 +137,8 @@ def cluster(mentions: Sequence[Mention], forms: Sequence[Form], weights: Weights
     }
     clusters = agglomerate(len(variants), clear, lambda a, b: contradicts(variants[a].form, variants[b].form))
     owners = {i: clusters[v][0] for v, variant in enumerate(variants) if v not in ambiguous for i in variant.mentions}
-    return _in_text_order(_place_ambiguous(mentions, variants, clusters, owners, {i: fuller[i] for i in ambiguous}))
+    owners = _place_ambiguous(mentions, variants, clusters, owners, {i: fuller[i] for i in ambiguous})
+    return join_leads(mentions, forms, _in_text_order(owners))
 
 
 def _adds_seniority(earlier: Form, later: Form) -> bool:
@@ -193,8 +195,14 @@ def _place_ambiguous(
         variant = variants[v]
         persons = {placed[i] for j in ambiguous[v] for i in variants[j].mentions[:NEIGHBOURS] if i in placed}
         fitting = {p for p in persons if not any(contradicts(variant.form, variants[m].form) for m in clusters[p])}
-        largest = max(sorted(fitting), key=lambda p: sizes[p], default=v)
-        fallback = largest if sizes[largest] > DOMINANT_SHARE * sum(sizes[p] for p in fitting) else v
+        weights: Mapping[int, int] = sizes
+        if is_lead(variant):
+            # «Петя» is not «Пётр Иванович Багратион», however often «Багратион» is named.
+            alike = [j for j in ambiguous[v] if has_word(variants[j].form, variant.form)]
+            weights = Counter(placed[i] for j in alike for i in variants[j].mentions if i in placed)
+            fitting &= weights.keys()
+        largest = max(sorted(fitting), key=weights.__getitem__, default=v)
+        fallback = largest if weights[largest] > DOMINANT_SHARE * sum(weights[p] for p in fitting) else v
         # «генерал Иволгин» is the Иволгин whom the text calls «генерал».
         titled = {
             address: {p for p in fitting if any(address in variants[m].addresses for m in clusters[p])}

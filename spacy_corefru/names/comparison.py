@@ -9,7 +9,7 @@ import Levenshtein
 from ..russian.dictionary import CACHE_SIZE
 from ..russian.diminutives import formal_names, patronymic_stem
 from ..russian.spelling import fold
-from .pieces import PARTICLES, TURKIC
+from .pieces import ARTICLES, PARTICLES, TURKIC
 from .record import PersonName
 
 IDENTICAL, VARIANT, RELAXED, INITIAL, MISSING, MISMATCH = RELATIONS = (
@@ -22,6 +22,7 @@ IDENTICAL, VARIANT, RELAXED, INITIAL, MISSING, MISMATCH = RELATIONS = (
 )
 PARTS = ("first", "patronymic", "last")
 RELAXED_EDITS = 3
+_SMALL_WORDS = PARTICLES | ARTICLES | TURKIC.keys()
 
 
 class Form(NamedTuple):
@@ -84,7 +85,7 @@ def relation(one: str, other: str, part: str) -> str:
 def keys(text: str, part: str) -> tuple[frozenset[str], ...]:
     """For each word of a name part, the keys that its other shapes share with it."""
     words = re.split("[ -]", text)
-    words = [word for word in words if word not in PARTICLES and word not in TURKIC] or words
+    words = [word for word in words if word not in _SMALL_WORDS] or words
     if part == "first":
         return tuple(frozenset(map(_spelling, {word} | formal_names(word))) for word in words)
     if part == "patronymic":
@@ -134,4 +135,5 @@ def within(short: Form, full: Form) -> bool:
     for mine, theirs in zip(short[:5], full[:5], strict=True):
         if mine and (not theirs or (is_initial(theirs) and not is_initial(mine))):
             return False
-    return True
+    # «Остерман-Толстой» says more than «Толстой».
+    return not short.last or len(keys(short.last, "last")) <= len(keys(full.last, "last"))

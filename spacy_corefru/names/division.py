@@ -1,20 +1,27 @@
 """Dividing a run of name words into names."""
 
 import math
+from collections import Counter
+from collections.abc import Container, Iterable, Sequence
+from itertools import pairwise
 
 import numpy as np
 
 from ..russian.declension import FIRST, LAST, PATRONYMIC
 from ..russian.text import Text
+from .comparison import Form
 from .context import GENITIVE, RELATIONS
 from .eponyms import IN_HONOUR
 from .pieces import CLITICS, ROMAN, TURKIC
-from .readings import LONGEST_NAME, readings
+from .readings import LONGEST_NAME, Reading, readings
+from .record import Mention
 
 Range = tuple[int, int]
 
 _USUAL_BEGIN_CHANCE = 0.03
 _SURE = 0.01
+_OFTEN = 5
+_ODD, _NO_AGREEMENT = -5, -11
 _EACH_NAME = -1.0
 _FULL_NAME = 4.0
 """Surname, first name and patronymic that agree are one name, whatever the tagger thinks."""
@@ -26,7 +33,7 @@ def divide(text: Text, start: int, end: int, begins: np.ndarray | None) -> list[
     if len(places) == 2:
         return [(start, end)]
     chances = [_begin_chance(text, i, begins) for i in places[1:-1]]
-    if max(chances) <= _SURE and len(places) <= 4 and _fit(text, start, end) > -11:
+    if max(chances) <= _SURE and len(places) <= 4 and _fit(text, start, end) > _NO_AGREEMENT:
         return [(start, end)]
     odds = [0.0, *(math.log(chance / (1 - chance)) for chance in chances)]
     best: list[tuple[float, int]] = [(0.0, 0)]
@@ -65,3 +72,40 @@ def _fit(text: Text, start: int, end: int) -> float:
         return best.score - 10  # «имени Герцена Вера Полозова»: the first name is a genitive.
     # But «вдова Ельцина Наина Иосифовна» names two people.
     return best.score + _FULL_NAME * (full + listed / 2) * (not start or text.words[start - 1].lemma not in RELATIONS)
+
+
+def false_joints(text: Text, mentions: Sequence[Mention]) -> set[int]:
+    """Where two people of a long text stand side by side and were taken for one: «сказал Пьер Наташе».
+
+    The text has often had each half alone, and hardly ever has the whole, which reads badly or has two first names.
+    """
+    joints: set[int] = set()
+    if len(mentions) <= 2 * _OFTEN:
+        return joints
+    names = [Form.of(mention.name)[:3] for mention in mentions]
+    totals, so_far = Counter(names), Counter[tuple]()
+    frequent: set[tuple] = set()
+
+    def familiar(start: int, end: int) -> list[tuple]:
+        return [own for own in map(_parts, readings(text.join(start, end))) if own in frequent]
+
+    for mention, name in zip(mentions, names, strict=True):
+        start, end = mention.start, mention.end
+        for i in range(start + 1, end) if totals[name] < 3 and len(frequent) > 1 else ():
+            if _can_begin(text, i) and (left := familiar(start, i)) and (right := familiar(i, end)):
+                two_first_names = any(own[0] for own in left) and any(own[0] for own in right)
+                if not so_far[name] and (two_first_names or readings(text.join(start, end))[0].score < _ODD):
+                    joints.add(i)
+        so_far[name] += start + 1 == end or joints.isdisjoint(range(start, end))
+        if so_far[name] == _OFTEN:
+            frequent.add(name)
+    return joints
+
+
+def _parts(reading: Reading) -> tuple:
+    return Form.of(reading.name(None, None))[:3]
+
+
+def cut_at(ranges: Iterable[Range], joints: Container[int]) -> list[Range]:
+    places = ([start, *(i for i in range(start + 1, end) if i in joints), end] for start, end in ranges)
+    return [name for own in places for name in pairwise(own)]

@@ -30,7 +30,7 @@ def _fullest(parts: Iterable[str | None]) -> str | None:
         )
 
     # A shape that a long text has once among hundreds is more likely a slip than the full name.
-    common = [part for part in counts if counts[part] > 1 or counts.total() < 20 or len(part.split()) == 1]
+    common = [part for part in counts if counts[part] > 1 or counts.total() < 20 or not {" ", "-"} & set(part)]
     return max(common or counts, key=rank, default=None)
 
 

@@ -1,7 +1,7 @@
 """Weighing the readings of all the mentions of a text together."""
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import compress
@@ -18,6 +18,8 @@ REPETITION = 25.0
 """How much likelier a name is once the text has it, than one that the dictionary merely lists."""
 FROM_EACH_FORM, FROM_SAME_FORM = 3.0, 0.8
 """The most support that counts. Twenty times «Ламберту» prove less than one «Ламберт» and one «Ламбертом»."""
+MOST_ALIKE = 4
+"""The most mentions of one form that count. Else a thousand slight doubts would add up, and make «Андрей» a surname."""
 SURE_OF_GENDER = 0.88
 _CASE_FLAGS = [[bits >> i & 1 for i in range(len(CASES))] for bits in range(1 << len(CASES))]
 
@@ -90,15 +92,16 @@ def weigh_together(
         for own, context in zip(options, evidence, strict=True)
     ]
     chances = [_shares(weights) for weights in alone]
+    discounts = _discounts(options)
     for _ in range(ROUNDS if len(options) > 1 else 0):
         support = [_support(own, shares) for own, shares in zip(options, chances, strict=True)]
-        by_form, by_key = _totals(options, support)
+        by_form, by_key = _totals(options, support, discounts)
         for i, own in enumerate(options):
             others = [by_key[key] - min(by_form[form], FROM_EACH_FORM) for key, form in own.senses]
             # Mentions written alike can err alike, so they count only where no other form has a say.
             if max(others, default=0) < 0.5 or len(own.readings[0].parts) > 1:
                 alike = (by_form[form] - mine for (_, form), mine in zip(own.senses, support[i], strict=True))
-                others = [share + min(more, FROM_SAME_FORM) for share, more in zip(others, alike, strict=True)]
+                others = [share + min(max(more, 0), FROM_SAME_FORM) for share, more in zip(others, alike, strict=True)]
             if i in partners:
                 partner = dict(zip((key for key, _ in options[partners[i]].senses), support[partners[i]], strict=True))
                 others = [share - partner.get(key, 0) for (key, _), share in zip(own.senses, others, strict=True)]
@@ -118,17 +121,29 @@ def _support(options: Options, chances: list[float]) -> list[float]:
     return support
 
 
-def _totals(options: Sequence[Options], support: list[list[float]]) -> tuple[dict[str, float], dict[str, float]]:
+def _totals(
+    options: Sequence[Options], support: list[list[float]], discounts: dict[str, float]
+) -> tuple[dict[str, float], dict[str, float]]:
     by_form: dict[str, float] = defaultdict(float)
     keys = {}
     for own, shares in zip(options, support, strict=True):
         for (key, form), share in zip(own.senses, shares, strict=True):
             by_form[form] += share
             keys[form] = key
+    for form, discount in discounts.items():
+        by_form[form] *= discount
     by_key: dict[str, float] = defaultdict(float)
     for form, share in by_form.items():
         by_key[keys[form]] += min(share, FROM_EACH_FORM)
     return by_form, by_key
+
+
+def _discounts(options: Sequence[Options]) -> dict[str, float]:
+    """What makes the mentions of a frequent form count as `MOST_ALIKE` of them."""
+    if len(options) <= MOST_ALIKE:
+        return {}
+    counts = Counter([form for own in options for _, form in own.senses])
+    return {form: MOST_ALIKE / count for form, count in counts.items() if count > MOST_ALIKE}
 
 
 def choose(options: Options, chances: list[float], evidence: Evidence) -> PersonName:

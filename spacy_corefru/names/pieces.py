@@ -10,6 +10,8 @@ PARTICLES = frozenset(
     """де дю ди да дель делла дос ду ла ле лос фон ван дер ден тер цу аль эль ал ибн бен бин бинт абу сент de
     di da du del della van von der den la le al bin ibn""".split()
 )
+# The Arabic «аль-» takes on the next consonant: «ас-Сиси», «ат-Тани». Without the hyphen these are other words.
+ARTICLES = frozenset("ад аз ан ар ас ат аш эд эз эн эр эс эт эш".split())
 # «Мамед оглы» is "son of Mamed", and «Тофик кызы» "daughter of Tofik".
 TURKIC = {"оглы": "masc", "оглу": "masc", "улы": "masc", "уулу": "masc", "угли": "masc"} | dict.fromkeys(
     ("кызы", "гызы", "кизи"), "fem"
