@@ -7,6 +7,7 @@ from itertools import combinations
 
 import numpy as np
 
+from ..russian.government import governed_case
 from ..russian.morphology import CASES, CLASSES, CODES
 from ..russian.pronouns import FEMININE, MASCULINE, PLURAL, PRONOUNS, SINGULAR, Kind
 from ..russian.text import Text
@@ -69,9 +70,15 @@ class Anaphors:
 
 def find_anaphors(text: Text) -> Anaphors:
     words = [i for i in np.flatnonzero(text.is_any(*PRONOUNS)).tolist() if _is_anaphor(text, i)]
-    pronouns = [PRONOUNS[text.key(i)] for i in words]
-    kinds, agrees = [pronoun.kind for pronoun in pronouns], [pronoun.agrees for pronoun in pronouns]
+    kinds, agrees = [PRONOUNS[text.key(i)].kind for i in words], [_agrees(text, i) for i in words]
     return Anaphors(*(np.array(column, dtype=int) for column in (words, kinds, agrees)))
+
+
+def _agrees(text: Text, i: int) -> int:
+    """«Им» and «ним» are plurals in the dative, and singulars in the instrumental."""
+    agrees = PRONOUNS[text.key(i)].agrees
+    case = governed_case(text, i) if agrees & PLURAL else None
+    return agrees if case is None else PLURAL if case == "dat" else agrees & SINGULAR
 
 
 def _is_anaphor(text: Text, i: int) -> bool:

@@ -8,6 +8,7 @@ from spacy.training import Example
 
 from ..anaphora.candidates import Anaphors, Candidates, Named, find_anaphors, find_candidates
 from ..anaphora.decoding import Options, best_links
+from ..russian.government import governed_case
 from ..russian.pronouns import possible_cases
 from . import annotations
 from .stepwise import Steps, Stepwise
@@ -49,7 +50,8 @@ class PronounLinker(Stepwise):
                     words.of_word(link.pronoun),
                     list(map(words.of_word, link.heads)),
                     link.score,
-                    max(possible_cases(words.key(link.pronoun)), key=cases[link.pronoun].__getitem__, default=None),
+                    governed_case(words, link.pronoun)
+                    or max(possible_cases(words.key(link.pronoun)), key=cases[link.pronoun].__getitem__, default=None),
                 )
                 for link in best_links(anaphors, candidates, options)
                 if link.score >= threshold
