@@ -8,6 +8,7 @@ import pytest
 from support import COUPLE, COURT, pipeline
 
 from spacy_corefru.cli import records, workers
+from spacy_corefru.components import words
 from spacy_corefru.components.pipeline import Renewed
 
 COMMAND = [sys.executable, "-m", "spacy_corefru"]
@@ -127,6 +128,15 @@ def test_a_text_over_the_limit_is_refused(corefru, folder, monkeypatch):
     (folder / "a.txt").write_text(COURT, "utf-8")
     status, output, errors = corefru("annotate", "a.txt")
     assert (status, output) == (1, "") and "a.txt: the text is over the limit" in errors
+
+
+def test_a_record_that_the_pipeline_fails_on_spares_its_batch(corefru, folder, monkeypatch):
+    monkeypatch.setattr(words, "MOST_CHARACTERS", len(COURT))
+    lines = (json.dumps({"text": text}) + "\n" for text in (COURT, COURT * 2, COURT))
+    (folder / "a.jsonl").write_text("".join(lines))
+    status, output, errors = corefru("annotate", "a.jsonl")
+    assert (status, found(output)) == (1, [("a.jsonl:1", ["Анна Орлова"]), ("a.jsonl:3", ["Анна Орлова"])])
+    assert errors.startswith("corefru: a.jsonl:2: ")
 
 
 @pytest.mark.parametrize("output", ["a.txt", "./link.txt"])

@@ -1,0 +1,32 @@
+"""Names that a text repeats many times, as a novel does."""
+
+import random
+
+import pytest
+from support import cast
+
+DEEDS = "вошёл в комнату.|долго молчал.|посмотрел в окно.|сел за стол.|ничего не ответил.|вышел в сад.".split("|")
+INTERLUDE = "День был тёплый, и на улице долго шёл дождь. " * 200
+
+
+def scene(name, count):
+    rng = random.Random(count)
+    return "".join(f"Потом {name} {rng.choice(DEEDS)} " for _ in range(count))
+
+
+def test_a_frequent_first_name_stays_a_first_name(nlp):
+    doc = nlp(scene("князь Андрей", 600) + "Все ждали Андрея. Он писал Андрею. " * 300 + "Это Андрей Болконский.")
+    assert [(person.first, person.last) for person in doc._.persons] == [("Андрей", "Болконский")]
+
+
+@pytest.mark.parametrize(("scenes", "joined"), [(4, True), (1, False)])
+def test_a_lead_joins_the_one_whom_scene_after_scene_names_in_full(nlp, scenes, joined):
+    story = (scene("Пьер", 10) + "Приехал Пьер Безухов. " + INTERLUDE) * scenes
+    doc = nlp(scene("Пьер", 30) + INTERLUDE + story + "Комедию написал Пьер Бомарше.")
+    assert (doc.spans["person_mentions"][0]._.person.last == "Безухов") == joined
+    assert cast(doc)["Пьер Бомарше"] == ["Пьер Бомарше"]
+
+
+def test_two_familiar_names_side_by_side_stay_two(nlp):
+    doc = nlp((scene("Пьер", 2) + "Наташа улыбнулась. ") * 10 + "— Пора, — сказал Пьер Наташе.")
+    assert [span._.person.name for span in doc.spans["person_mentions"]][-2:] == ["Пьер", "Наташа"]
