@@ -30,6 +30,15 @@ for token in doc:
     token._.person, token._.antecedents, token._.antecedent_score
 print(time.process_time() - start, len(persons))
 """
+IN_MEMORY_ZONES = """
+import itertools, json, sys
+from spacy_corefru.components.pipeline import load_pipeline
+nlp, texts = load_pipeline(None), (json.loads(line)["text"] for line in open(sys.argv[1]))
+while batch := list(itertools.islice(texts, 500)):
+    with nlp.memory_zone():
+        for doc in nlp.pipe(batch):
+            print(len(doc._.persons), flush=True)
+"""
 PEAK_MEMORY = """
 import resource, subprocess, sys
 subprocess.run(sys.argv[1:], check=True)
@@ -100,7 +109,7 @@ def _write_feed(file: Path, texts: list[str]) -> list[object]:
 
 
 def jobs(corpora: Path, file: Path) -> None:
-    command = _write_feed(file, news(corpora)[:3000])
+    command = _write_feed(file, news(corpora))
     one, two = (run(*command, "--jobs", count)[0] for count in (1, 2))
     print(f"--jobs 2: {one / two:.2f} x one job ({one:.0f} s and {two:.0f} s)")
 
@@ -110,10 +119,18 @@ def feed(corpora: Path, file: Path) -> None:
     rng, sentences = random.Random(0), re.findall(r"[А-Я][^.]{30,90}\.", " ".join(news(corpora)))
     words = ("".join(rng.choices("абвгдеиклмнопрсту", k=7)) for _ in range(10**9))
     texts = [
-        f"{rng.choice(sentences)} Олег {next(words).title()}ов купил {next(words)}, и он рад." for _ in range(100_000)
+        f"{rng.choice(sentences)} Олег {next(words).title()}ов купил {next(words)}, и он рад." for _ in range(102_000)
     ]
-    for count in (50_000, 100_000):
-        print(f"{count:,} documents: {run(*_write_feed(file, texts[:count]))[1]:.0f} MB", flush=True)
+    command = _write_feed(file, texts)
+    for name, arguments in (("command line", command[:-2]), ("memory zones", ["-c", IN_MEMORY_ZONES, file])):
+        with subprocess.Popen([sys.executable, *map(str, arguments)], stdout=subprocess.PIPE) as process:
+            marks = {10_000, 25_000, 50_000, 75_000, 100_000}
+            peaks = [_peak(process.pid) for count, _ in enumerate(process.stdout, 1) if count in marks]
+        print(f"{name}, peak MB after {', '.join(map(str, sorted(marks)))} documents: {peaks}", flush=True)
+
+
+def _peak(process: int) -> int:
+    return int(re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{process}/status").read_text())[1]) // 1024
 
 
 def main() -> None:
