@@ -1,12 +1,12 @@
 """Running the pipeline over a stream of records, in input order and bounded memory."""
 
 import signal
-from collections import deque
 from collections.abc import Generator, Iterable, Iterator
-from concurrent.futures import Future, ProcessPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
 from dataclasses import dataclass
-from multiprocessing import active_children
+from itertools import islice
+from multiprocessing import Pipe, Process, parent_process
+from multiprocessing.connection import Connection, wait
+from typing import Any
 
 from ..components.pipeline import Renewed
 from ..models.weights import WeightsError
@@ -43,16 +43,14 @@ class Worker:
             return [Problem(batch[0][1].place, str(error) or type(error).__name__)]
 
 
-_worker: list[Worker] = []
-
-
-def _start_worker(model: str | None, nouns: bool, format: Format) -> None:
+def _serve(link: Connection, model: str | None, nouns: bool, format: Format) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    _worker.append(Worker(model, nouns, format))
-
-
-def _work(batch: Batch) -> list[str | Problem]:
-    return _worker[0](batch)
+    worker, parent = Worker(model, nouns, format), parent_process()
+    while parent and parent.sentinel not in wait([link, parent.sentinel]):
+        try:
+            link.send(worker(link.recv()))
+        except WeightsError as error:
+            link.send(error)
 
 
 def _batches(items: Iterable[Record | Problem]) -> Iterator[Batch]:
@@ -73,21 +71,39 @@ def process(items: Iterable[Record | Problem], worker: Worker, jobs: int) -> Gen
         for batch in _batches(items):
             yield from worker(batch)
         return
-    pool = ProcessPoolExecutor(jobs, initializer=_start_worker, initargs=(worker.model, worker.nouns, worker.format))
-    waiting: deque[Future] = deque()
+    # Not a process pool, which can hang for good once its workers are killed, as they are on Ctrl-C.
+    children: dict[Any, Process] = {}
     try:
-        for batch in _batches(items):
-            waiting.append(pool.submit(_work, batch))
-            if len(waiting) > 3 * jobs:
-                yield from waiting[0].result()
-                waiting.popleft()
-        while waiting:
-            yield from waiting[0].result()
-            waiting.popleft()
-    except BrokenProcessPool as error:
+        for _ in range(jobs):
+            ours, theirs = Pipe()
+            with theirs:
+                child = Process(target=_serve, args=(theirs, worker.model, worker.nouns, worker.format))
+                child.start()
+                children[ours] = child
+        yield from _share_out(_batches(items), list(children))
+    except (EOFError, ConnectionError) as error:
         raise OSError("a worker process died, perhaps for lack of memory; try fewer --jobs") from error
     finally:
-        # After Ctrl-C or a closed pipe no one waits for the batches in hand.
-        for child in active_children() if waiting else ():
+        for child in children.values():
             child.kill()
-        pool.shutdown()
+            child.join()
+
+
+def _share_out(batches: Iterable[Batch], idle: list[Any]) -> Iterator[str | Problem]:
+    """A worker has one batch at a time. Results that are ready early wait for their turn."""
+    numbered, most_early, turn = enumerate(batches), 3 * len(idle), 0
+    busy: dict[Any, int] = {}
+    early: dict[int, Any] = {}
+    while True:
+        for number, batch in islice(numbered, len(idle) if len(early) < most_early else 0):
+            idle[-1].send(batch)
+            busy[idle.pop()] = number
+        if not busy:
+            return
+        idle += wait(busy)
+        early |= {busy.pop(link): link.recv() for link in idle if link in busy}
+        while turn in early:
+            if isinstance(early[turn], WeightsError):
+                raise early[turn]
+            yield from early.pop(turn)
+            turn += 1
