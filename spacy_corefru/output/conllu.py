@@ -53,5 +53,6 @@ def _entity_marks(doc: Doc, words: Words, prefix: str) -> tuple[dict[int, list[s
     misc: dict[int, list[str]] = defaultdict(list)
     for word, own in brackets.items():
         misc[word].append("Entity=" + "".join(mark for *_, mark in sorted(own)))
-        misc[word] += ["SplitAnte=" + ",".join(split[word])] * (word in split)
+        if word in split:
+            misc[word].append("SplitAnte=" + ",".join(split[word]))
     return misc, sentence_start

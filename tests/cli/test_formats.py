@@ -62,6 +62,7 @@ def test_udapi_reads_the_conllu_back(corefru, feed, tmp_path):
     chains = [[" ".join(word.form for word in mention.words) for mention in entity.mentions] for entity in entities]
     assert chains == [["Анну Орлову", "Она", "Орловой"], ["Игорь Назаров"], ["Елена Суркова"], ["Они"]]
     assert entities[3].split_ante == entities[1:3]
+    assert (tmp_path / "out.conllu").read_text("utf-8").count("SplitAnte") == 1
 
 
 def test_resolve_gives_text_for_one_text_and_json_for_several(corefru, feed, tmp_path):
