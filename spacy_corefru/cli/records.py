@@ -29,6 +29,7 @@ _SIGNATURES = {
     b"{\\rtf": "an RTF file",
 }
 _INVERTED, _CAPITALISED = re.compile(r"\b[а-я][А-Я]{3,}"), re.compile(r"\b[А-Я][а-я]{3,}")
+_MISREAD_UTF8 = re.compile(r"(?:[РС][^\0-\x7fА-я]){3}")  # «РЎСѓРґ» for «Суд»
 _UNDECODED = re.compile("[\ud800-\udfff]")
 
 
@@ -98,7 +99,10 @@ def _decoded(binary: BinaryIO, encoding: str | None) -> TextIO:
         sample = head if len(head) < SAMPLE_BYTES else head[: (head.rfind(b" ") + 1) // 2 * 2] or head
         guess = from_bytes(sample, cp_isolation=ENCODINGS, threshold=1.0, preemptive_behaviour=False).best()
         if guess is None or str(guess).count("\0") > 1 + len(sample) // 1000:
-            raise ValueError("this is a binary file, or text in neither UTF-8, UTF-16 nor Windows-1251; see --encoding")
+            raise ValueError(
+                "this is a binary file, UTF-8 with a broken character (try --encoding utf-8), "
+                "or text in neither UTF-8, UTF-16 nor Windows-1251 (name its --encoding)"
+            )
         encoding = "utf_8_sig" if guess.encoding == "utf_8" else guess.encoding
     return io.TextIOWrapper(io.BufferedReader(_Rewound(head, binary)), encoding, errors="surrogateescape", newline="")
 
@@ -108,6 +112,11 @@ def _checked(record: Record) -> Record | Problem:
         return Problem(record.place, too_long())
     if _UNDECODED.search(record.text) or (isinstance(record.id, str) and _UNDECODED.search(record.id)):
         return Problem(record.place, "a character is cut in half, or is in another encoding than the rest")
+    if _MISREAD_UTF8.search(record.text):
+        return Problem(
+            record.place,
+            "the letters are UTF-8 read as Windows-1251, as when the file has a broken character; try --encoding utf-8",
+        )
     if len(_INVERTED.findall(opening := record.text[:2000])) > len(_CAPITALISED.findall(opening)) + 1:
         return Problem(record.place, "the letters are garbled, as when KOI8-R is read as Windows-1251; see --encoding")
     return record

@@ -1,4 +1,5 @@
 import json
+import multiprocessing
 import os
 import signal
 import subprocess
@@ -7,6 +8,7 @@ import sys
 import pytest
 from support import COUPLE, COURT, pipeline
 
+from spacy_corefru import WeightsError
 from spacy_corefru.cli import records, workers
 from spacy_corefru.components import words
 from spacy_corefru.components.pipeline import Renewed
@@ -64,6 +66,16 @@ def test_another_encoding_is_refused_until_named(corefru, folder):
     status, output, errors = corefru("annotate", "a.txt")
     assert (status, output) == (1, "") and "--encoding" in errors
     assert found(corefru("annotate", "a.txt", "--encoding", "koi8-r")[1]) == [("a.txt", ["Анна Орлова"])]
+
+
+@pytest.mark.parametrize("text", [COURT, COUPLE])
+def test_a_broken_character_garbles_no_other_record(corefru, folder, text):
+    line = f'{{"text": "{text}"}}\n'.encode()
+    (folder / "a.jsonl").write_bytes(line * 3 + b'{"text":"\xd0"}\n' + line)
+    status, output, errors = corefru("annotate", "a.jsonl")
+    assert status == 1 and "--encoding utf-8" in errors and "a.jsonl:1" not in output
+    status, output, errors = corefru("annotate", "a.jsonl", "--encoding", "utf-8")
+    assert (status, len(found(output))) == (1, 4) and errors.startswith("corefru: a.jsonl:4: a character is cut")
 
 
 def test_a_folder_is_read_in_order_and_binary_files_are_named(corefru, folder):
@@ -169,6 +181,21 @@ def test_a_saved_pipeline_can_stand_in(corefru, folder):
     (folder / "mine" / "name_coref" / "weights.npz").write_bytes(b"")
     status, _, errors = corefru("annotate", "--example", "--model", "mine")
     assert status == 1 and "damaged" in errors
+
+
+@pytest.mark.skipif(multiprocessing.get_start_method() != "fork", reason="the workers must inherit the patch")
+@pytest.mark.parametrize("fault", ["died", "damaged"])
+def test_a_worker_that_cannot_go_on_ends_the_run(corefru, folder, monkeypatch, fault):
+    def fail(self, texts):
+        if fault == "died":
+            os._exit(1)
+        raise WeightsError("the weights are damaged")
+
+    write_feed(folder, 3)
+    monkeypatch.setattr(Renewed, "many", fail)
+    status, _, errors = corefru("annotate", "feed.jsonl", "--jobs", 2, "-o", "out.jsonl")
+    assert (status, multiprocessing.active_children(), (folder / "out.jsonl").exists()) == (1, [], False)
+    assert fault in errors
 
 
 def test_standard_input():
