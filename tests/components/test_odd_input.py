@@ -7,6 +7,7 @@ import pytest
 from support import COMPONENTS, COURT, NEWS, cast, pipeline
 
 from spacy_corefru.components import words
+from spacy_corefru.components.pipeline import load_pipeline
 from spacy_corefru.models import inference
 from spacy_corefru.output.conllu import to_conllu
 from spacy_corefru.output.json_lines import to_record
@@ -91,6 +92,12 @@ def test_reading_in_windows_changes_nothing(nlp, monkeypatch):
     assert cast(pieces) == cast(whole)
     scores = ([token._.antecedent_score or 0 for token in doc] for doc in (pieces, whole))
     assert next(scores) == pytest.approx(next(scores), abs=2e-4)
+
+
+@pytest.mark.parametrize("marks", ['"', "!?", "_", "😀"])
+def test_the_command_line_takes_an_endless_run_of_marks_as_one_token(marks):
+    doc = load_pipeline(None)(f"{COURT} {marks * 600}")
+    assert (doc[-1].text, list(cast(doc))) == (marks * 600, ["Анна Орлова"])
 
 
 def test_a_text_over_the_limit_is_refused(nlp, monkeypatch):
