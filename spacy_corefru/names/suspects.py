@@ -26,7 +26,8 @@ def suspects(text: Text) -> np.ndarray:
     found = title & (by_name | text.elsewhere(by_name))
     for i in ((title | unusual) & ~found).nonzero()[0].tolist():
         found[i] = _is_suspect(text, i) if title[i] else _is_small_suspect(text.words[i])
-    return found.nonzero()[0]
+    # So is «Лебедь» at the start of a sentence, in a text that has «депутат Лебедь».
+    return (found | (title & text.elsewhere(found & title & ~text.sentence_start))).nonzero()[0]
 
 
 def _name_chance(word: Word) -> float:
@@ -41,6 +42,8 @@ def _is_small_suspect(word: Word) -> bool:
 
 def _is_suspect(text: Text, i: int) -> bool:
     word = text.words[i]
+    if word.may_be("dotted") and not word.may_be("known"):
+        return True  # «А.В.»
     if word.may_be("letter"):
         return word.may_be("dotted") or not text.sentence_start[i]
     if _name_chance(word) > 0.05 or text.key(i - 1) in PARTICLES or (text.key(i - 1) == "-" and text.glued[i]):
@@ -53,8 +56,11 @@ def _is_suspect(text: Text, i: int) -> bool:
         return True  # The dictionary has «Котов» as a form of «кот», and «Ливанов» as one of «Ливан».
     if text.sentence_start[i] or text.key(i - 1) in ('"', "-", ":") and not word.may_be("anim"):
         return False
-    thing = word.chance("Geox") + word.chance("Orgn") + word.chance("Abbr") > 0.9 or word.may_be("upper")
-    nominal = word.chance("NOUN") + word.chance("ADJF") + word.chance("ADJS") > 0.3
+    # «Стефани» and «Орёл» are towns to the dictionary, but not in «дочь Стефани» and «по его словам, Орёл».
+    after_person = text.words[i - 1].chance("anim") > 0.5 or text.key(i - 1) == ","
+    place = word.chance("Geox") * (not (after_person and word.may_be("nomn")))
+    thing = place + word.chance("Orgn") + word.chance("Abbr") > 0.9 or word.may_be("upper")
+    nominal = word.may_be("NOUN") or word.chance("ADJF") + word.chance("ADJS") > 0.3
     return nominal and not thing and not (_is_attribute(text, i - 1) and text.words[i - 1].capitalised)
 
 

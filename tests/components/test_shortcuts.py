@@ -8,7 +8,7 @@ import pytest
 import spacy
 from support import COMPONENTS, COUPLE, COURT, NEWS, ROOT, cast, pipeline, snapshot
 
-from spacy_corefru.components import stepwise, words
+from spacy_corefru.components import person_mentions, stepwise, words
 from spacy_corefru.models.inference import around, read
 from spacy_corefru.models.inputs import pack, word_inputs
 from spacy_corefru.models.tagger import build_tagger
@@ -86,6 +86,23 @@ def test_the_words_around_others():
 def test_a_name_that_looks_like_a_common_word_is_not_skipped(nlp, text, name):
     doc = nlp(text.format("День был тёплый, и на улице долго шёл дождь. " * 3))
     assert doc.spans["person_mentions"][-1].text == name
+
+
+@pytest.mark.parametrize(
+    "template",
+    [
+        "{0} А.В. обратился в суд.",
+        "Судья {0} О.В. рассмотрела дело.",
+        "{0} отказался от комментариев. Ранее депутат {0} заявил, что уйдёт.",
+        "{0} заявил, что уйдёт. По словам адвоката, {0} устал.",
+    ],
+)
+def test_skipping_words_loses_no_surname(nlp, monkeypatch, template):
+    texts = map(template.format, "Лебедь Волк Соловей Сорока Береза Зима Мельник Орел Гусь Шило Щука Мороз".split())
+    docs = list(nlp.pipe(texts))
+    monkeypatch.setattr(person_mentions, "suspects", lambda text: np.arange(len(text)))
+    assert [cast(doc) for doc in docs] == [cast(nlp(doc.text)) for doc in docs]
+    assert sum(bool(cast(doc)) for doc in docs) > len(docs) / 2
 
 
 def test_a_doc_does_not_depend_on_its_group(monkeypatch):
