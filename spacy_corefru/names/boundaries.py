@@ -35,6 +35,7 @@ def mend(text: Text, ranges: Iterable[Range], lexicon: Lexicon, begins: np.ndarr
         start, end = trim(text, start, end, lexicon)
         if start < end:
             start, end = _with_first_name(text, _grow_left(text, start), end), _grow_right(text, end)
+            start -= start > 0 and not text.sentence_start[start] and _is_surname_of_initials(text, start - 1, end)
             listed_below = text.new_line[start] and begins is not None and begins[start] > 0.95
             if runs and (start + listed_below <= runs[-1][1] or _at_nickname(text, runs[-1][1], start, end)):
                 runs[-1][1] = max(end, runs[-1][1])
@@ -45,7 +46,11 @@ def mend(text: Text, ranges: Iterable[Range], lexicon: Lexicon, begins: np.ndarr
 
 
 def _at_nickname(text: Text, previous_end: int, start: int, end: int) -> bool:
-    """Whether a quotation mark alone parts two pieces of «Джеймс „Бадди“ Макгирт»."""
+    """Whether a quotation mark, or the quoted word, alone parts two pieces of «Джеймс „Бадди“ Макгирт»."""
+    if start - previous_end == 3 and text.key(previous_end) == text.key(start - 1) == '"':
+        first, nickname, last = (text.words[i] for i in (previous_end - 1, start - 2, start))
+        inside = not text.sentence_start[previous_end : start + 1].any() and text.glued[start - 2]
+        return inside and first.may_be("Name") and nickname.capitalised and not common_genders(last.lemma)
     if start - previous_end != 1 or text.key(previous_end) != '"':
         return False
     opening = start if text.key(end) == '"' else start - 2
@@ -125,7 +130,8 @@ def trim(text: Text, start: int, end: int, lexicon: Lexicon) -> Range:
         # «Пан Ги Мун» and «Дон Джонсон» start with names, as their capitals show.
         if text.glued[i] or (word.capitalised and word.key != "г" and (may_name(word) or len(word.key) <= 3)):
             continue
-        if (address := address_before(text, i, lexicon)) and address.start == start:
+        address = None if _is_surname_of_initials(text, start, end) else address_before(text, i, lexicon)
+        if address and address.start == start:
             start = i
             break
     # In lower-case text «а», «и» and «в» after a name are words, not initials.
@@ -137,6 +143,13 @@ def trim(text: Text, start: int, end: int, lexicon: Lexicon) -> Range:
             break
         end -= 1
     return start, end
+
+
+def _is_surname_of_initials(text: Text, i: int, end: int) -> bool:
+    """«Судья Король О.В.»: in mid-sentence a title would have no capital."""
+    word = text.words[i]
+    capital = word.capitalised and not (text.sentence_start[i] or word.may_be("upper"))
+    return capital and word.may_be("anim") and all(_INITIALS.fullmatch(own.text) for own in text.words[i + 1 : end])
 
 
 def _hyphen(text: Text, i: int) -> bool:

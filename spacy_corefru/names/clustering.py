@@ -135,7 +135,12 @@ def cluster(mentions: Sequence[Mention], forms: Sequence[Form], weights: Weights
         for (i, j), score in scores.items()
         if not {i, j} & ambiguous and (j in fuller[i] or i in fuller[j])
     }
-    clusters = agglomerate(len(variants), clear, lambda a, b: contradicts(variants[a].form, variants[b].form))
+
+    def disjoint(a: int, b: int) -> bool:
+        earlier, later = variants[min(a, b)].form, variants[max(a, b)].form
+        return contradicts(earlier, later) or _adds_seniority(earlier, later)
+
+    clusters = agglomerate(len(variants), clear, disjoint)
     owners = {i: clusters[v][0] for v, variant in enumerate(variants) if v not in ambiguous for i in variant.mentions}
     owners = _place_ambiguous(mentions, variants, clusters, owners, {i: fuller[i] for i in ambiguous})
     return join_leads(mentions, forms, _in_text_order(owners))

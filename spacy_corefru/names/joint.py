@@ -7,6 +7,7 @@ from functools import lru_cache
 from itertools import compress
 from typing import NamedTuple
 
+from ..russian.declension import FEM, MASC
 from ..russian.dictionary import CACHE_SIZE
 from ..russian.morphology import CASES
 from .context import Evidence
@@ -21,6 +22,8 @@ FROM_EACH_FORM, FROM_SAME_FORM = 3.0, 0.8
 MOST_ALIKE = 4
 """The most mentions of one form that count. Else a thousand slight doubts would add up, and make «Андрей» a surname."""
 SURE_OF_GENDER = 0.88
+OWN_GENDER = 0.99
+"""A mention this sure of its gender keeps it: «Макрон прибыл» is a man even in a text with «Брижит Макрон»."""
 _CASE_FLAGS = [[bits >> i & 1 for i in range(len(CASES))] for bits in range(1 << len(CASES))]
 
 
@@ -35,6 +38,8 @@ class Options(NamedTuple):
     """A reading, the sense of one of its words, and what one mention elsewhere multiplies the reading by."""
     wordings: tuple[int, ...]
     """Equal for the readings that differ only in gender and case."""
+    twins: tuple[tuple[int, int], ...]
+    """The masculine and the feminine sense of each word that is the same for both."""
 
 
 @lru_cache(maxsize=CACHE_SIZE // 8)
@@ -50,7 +55,10 @@ def options_of(mention: str) -> Options:
                 uses.append((i, sense, repetition * math.exp(-part.prior)))
     wordings = [[part[:2] for part in reading.parts] for reading in own]
     odds = tuple([math.exp(reading.score - own[0].score) for reading in own])
-    return Options(own, odds, tuple(senses), tuple(uses), tuple(map(wordings.index, wordings)))
+    by_key = {key: sense for (key, _), sense in senses.items()}
+    pairs = ((sense, by_key.get(key.removesuffix(MASC) + FEM)) for key, sense in by_key.items())
+    twins = tuple([(masc, fem) for masc, fem in pairs if fem is not None])
+    return Options(own, odds, tuple(senses), tuple(uses), tuple(map(wordings.index, wordings)), twins)
 
 
 def _case_weights(reading: Reading, evidence: Evidence) -> list[float]:
@@ -81,7 +89,7 @@ def weigh_together(
 ) -> list[list[float]]:
     """The probability of each reading of each mention. A name that other mentions have is likelier.
 
-    A mention in `conjuncts` is joined to the one before it by «и», so the two are different people.
+    A mention in `conjuncts` follows the one before it in a list, so the two are different people.
     """
     partners = {i: i - 1 for i in conjuncts} | {i - 1: i for i in conjuncts}
     alone = [
@@ -93,6 +101,7 @@ def weigh_together(
     ]
     chances = [_shares(weights) for weights in alone]
     discounts = _discounts(options)
+    namesakes = list(map(_namesakes, options, chances))
     for _ in range(ROUNDS if len(options) > 1 else 0):
         support = [_support(own, shares) for own, shares in zip(options, chances, strict=True)]
         by_form, by_key = _totals(options, support, discounts)
@@ -105,6 +114,8 @@ def weigh_together(
             if i in partners:
                 partner = dict(zip((key for key, _ in options[partners[i]].senses), support[partners[i]], strict=True))
                 others = [share - partner.get(key, 0) for (key, _), share in zip(own.senses, others, strict=True)]
+            for sense, namesake in namesakes[i]:
+                others[sense] = max(others[sense], others[namesake])
             # A doubtful reading elsewhere counts for even less than its probability.
             others = [share * share / (share + 0.3) if share > 0.02 else 0.0 for share in others]
             weights = list(alone[i])
@@ -112,6 +123,16 @@ def weigh_together(
                 weights[reading] *= 1 + gain * others[sense]
             chances[i] = _shares(weights)
     return chances
+
+
+def _namesakes(options: Options, chances: list[float]) -> list[tuple[int, int]]:
+    """For a mention that is sure of its gender: its senses, each with the same word in the other gender."""
+    if not options.twins:
+        return []
+    masculine = sum(chance for chance, own in zip(chances, options.readings, strict=True) if own.gender == MASC)
+    if masculine > OWN_GENDER:
+        return list(options.twins)
+    return [(fem, masc) for masc, fem in options.twins] if masculine < 1 - OWN_GENDER else []
 
 
 def _support(options: Options, chances: list[float]) -> list[float]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -28,9 +29,7 @@ def normalise(
     readable = {extent: own for extent in ranges if (own := options_of(text.join(*extent))).readings}
     ranges, options = list(readable), list(readable.values())
     evidence = [weigh_context(text, start, end, lexicon, _cases(text, start, end, cases)) for start, end in ranges]
-    conjuncts = [
-        i for i in range(1, len(ranges)) if ranges[i][0] - ranges[i - 1][1] == 1 and text.key(ranges[i - 1][1]) == "и"
-    ]
+    conjuncts = _conjuncts(text, ranges)
     for i in conjuncts:
         share_case(options[i - 1 : i + 1], evidence[i - 1 : i + 1])
     mentions: list[Mention] = []
@@ -45,6 +44,13 @@ def normalise(
         if name.first and name.last and (plural or related):
             _share_surname(text, mentions)
     return mentions
+
+
+def _conjuncts(text: Text, ranges: Sequence[tuple[int, int]]) -> list[int]:
+    """The names that «и» joins to the one before, or a comma does in a list of three or more."""
+    marks = {i: text.key(end) for i, ((_, end), (start, _)) in enumerate(pairwise(ranges), 1) if start - end == 1}
+    joined = [i for i, mark in marks.items() if mark in ("и", ",")]
+    return [i for i in joined if marks[i] == "и" or marks.get(i + 1) in ("и", ",") or marks.get(i - 1) == ","]
 
 
 def _cases(text: Text, start: int, end: int, cases: np.ndarray | None) -> list[float] | None:
