@@ -29,10 +29,14 @@ class Vectors:
 
     def find(self, codes: np.ndarray) -> np.ndarray:
         """The row of each word, given its `Text.codes`."""
-        hashes = codes[:, :2]
-        places = np.searchsorted(self.keys, hashes, side="right") - 1
-        places[self.keys[places] != hashes] = 0
-        return np.where(places[:, 0] > 0, places[:, 0], places[:, 1])
+        rows = self._rows(codes[:, 0])
+        missing = (rows == 0).nonzero()[0]
+        rows[missing] = self._rows(codes[missing, 1])
+        return rows
+
+    def _rows(self, hashes: np.ndarray) -> np.ndarray:
+        places = self.keys.searchsorted(hashes, "right") - 1
+        return places * (self.keys[places] == hashes)
 
 
 @cache
