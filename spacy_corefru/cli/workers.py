@@ -13,7 +13,7 @@ from ..models.weights import WeightsError
 from .formats import Format
 from .records import Problem, Record
 
-BATCH_CHARACTERS = 50_000
+BATCH_CHARACTERS = 100_000
 BATCH_RECORDS = 200
 
 Batch = list[tuple[int, Record | Problem]]

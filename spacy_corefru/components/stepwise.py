@@ -4,7 +4,9 @@ The processor's caches hold the code and weights of one step, but not of a whole
 one Doc after another. No array mixes two Docs, so a result cannot depend on the group.
 """
 
+import gc
 from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import contextmanager
 from typing import TypeVar
 
 from spacy.tokens import Doc
@@ -15,8 +17,8 @@ Result = TypeVar("Result")
 Steps = Generator[None, None, Result]
 """Work that yields where the other Docs of its group may catch up."""
 
-GROUP_DOCS = 32
-GROUP_TOKENS = 4000
+GROUP_DOCS = 64
+GROUP_TOKENS = 16_000
 
 
 class Stepwise:
@@ -34,19 +36,33 @@ class Stepwise:
         yield from self.steps(doc, words)
 
     def __call__(self, doc: Doc) -> Doc:
-        for _ in self._all_steps(doc):
-            pass
+        with _collector_paused():
+            for _ in self._all_steps(doc):
+                pass
         return doc
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
         for docs in _groups(stream, min(batch_size, GROUP_DOCS)):
             Words.keep_only(docs)
-            errors = _run_abreast(list(map(self._all_steps, docs)))
+            with _collector_paused():
+                errors = _run_abreast(list(map(self._all_steps, docs)))
             for i, doc in enumerate(docs):
                 if i in errors:
                     self.get_error_handler()(self.name, self, [doc], errors[i])
                 else:
                     yield doc
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """The steps make many small objects and no cycles, and the collector would search the word caches for nothing."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
 def _run_abreast(jobs: list[Steps[None]]) -> dict[int, Exception]:

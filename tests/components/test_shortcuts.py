@@ -1,5 +1,6 @@
 """What is done for speed must give what the plain way gives."""
 
+import gc
 import random
 import re
 
@@ -120,3 +121,20 @@ def test_a_doc_that_fails_spares_its_group(monkeypatch):
     nlp.set_error_handler(lambda name, component, docs, error: failed.extend(doc.text for doc in docs))
     assert [list(cast(doc)) for doc in nlp.pipe(texts)] == [["Анна Орлова"]] * 2
     assert failed == [NEWS]
+
+
+def test_the_garbage_collector_is_left_as_it_was_and_with_nothing_to_do(monkeypatch):
+    nlp = pipeline(*COMPONENTS, "noun_coref")
+    nlp(NEWS)
+    gc.collect()
+    gc.disable()
+    try:
+        docs = [nlp(NEWS), *nlp.pipe(SENTENCES)]
+        assert (gc.isenabled(), gc.collect(), bool(cast(docs[0]))) == (False, 0, True)
+    finally:
+        gc.enable()
+    assert all(gc.isenabled() for _ in nlp.pipe(SENTENCES))
+    monkeypatch.setattr(words, "MOST_CHARACTERS", 1)
+    with pytest.raises(ValueError, match="over the limit"):
+        nlp(COURT)
+    assert gc.isenabled()
