@@ -85,9 +85,11 @@ def false_joints(text: Text, mentions: Sequence[Mention]) -> set[int]:
     names = [Form.of(mention.name)[:3] for mention in mentions]
     totals, so_far = Counter(names), Counter[tuple]()
     frequent: set[tuple] = set()
+    lengths: set[int] = set()
 
     def familiar(start: int, end: int) -> list[tuple]:
-        return [own for own in map(_parts, readings(text.join(start, end))) if own in frequent]
+        options = readings(text.join(start, end)) if end - start in lengths else ()
+        return [own for own in map(_parts, options) if own in frequent]
 
     for mention, name in zip(mentions, names, strict=True):
         start, end = mention.start, mention.end
@@ -97,8 +99,9 @@ def false_joints(text: Text, mentions: Sequence[Mention]) -> set[int]:
                 if not so_far[name] and (two_first_names or readings(text.join(start, end))[0].score < _ODD):
                     joints.add(i)
         so_far[name] += start + 1 == end or joints.isdisjoint(range(start, end))
-        if so_far[name] == _OFTEN:
+        if so_far[name] >= _OFTEN:
             frequent.add(name)
+            lengths.add(end - start)
     return joints
 
 
