@@ -12,17 +12,17 @@ def add_corpora_option(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--corpora", type=Path, default=ROOT / "assets" / "corpora")
 
 
-def _source(corpus: str, corpora: Path) -> Source:
+def open_source(corpus: str, corpora: Path) -> Source:
     return Source.open(corpus, corpora, ROOT / "assets" / "lists", ROOT / "work" / "unpacked")
 
 
 def news(corpora: Path) -> list[str]:
     """The held-out articles of RuNormAS first, then the rest."""
-    source = _source("runormas", corpora)
+    source = open_source("runormas", corpora)
     names = [name for split in ("test", "dev", "train") for name in source.documents(split)]
     return [(source.root / "data" / f"{name}.txt").read_text("utf-8") for name in names]
 
 
 def war_and_peace(corpora: Path) -> str:
-    volumes = sorted((_source("fiction", corpora).root / "prose" / "Tolstoy").glob("Война и мир*.txt"))
+    volumes = sorted((open_source("fiction", corpora).root / "prose" / "Tolstoy").glob("Война и мир*.txt"))
     return "\n".join(volume.read_text("utf-8-sig") for volume in volumes)
