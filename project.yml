@@ -11,7 +11,7 @@ vars:
   work: work
   weights: spacy_corefru/models/weights
   split: test
-  version: 0.1.0
+  version: 0.2.0
 
 # Each asset is a ZIP archive of one commit, saved without an extension, or a folder of the same name that is
 # there already. `convert` and `evaluate` verify the files in use against assets/lists/checksums.json.
