@@ -146,10 +146,11 @@ def trim(text: Text, start: int, end: int, lexicon: Lexicon) -> Range:
 
 
 def _is_surname_of_initials(text: Text, i: int, end: int) -> bool:
-    """«Судья Король О.В.»: in mid-sentence a title would have no capital."""
-    word = text.words[i]
-    capital = word.capitalised and not (text.sentence_start[i] or word.may_be("upper"))
-    return capital and word.may_be("anim") and all(_INITIALS.fullmatch(own.text) for own in text.words[i + 1 : end])
+    """«Судья Король О.В.»: in mid-sentence a title would have no capital. But «Гражданин К.» hides a surname."""
+    word, rest = text.words[i], [own.text for own in text.words[i + 1 : end]]
+    opens = text.sentence_start[i] or text.key(i - 1) in (":", "-", '"')
+    two_initials = all(map(_INITIALS.fullmatch, rest)) and len("".join(rest).replace(".", "")) == 2
+    return two_initials and word.capitalised and word.may_be("anim") and not (opens or word.may_be("upper"))
 
 
 def _hyphen(text: Text, i: int) -> bool:
