@@ -100,8 +100,10 @@ def _share_out(batches: Iterable[Batch], idle: list[Any]) -> Iterator[str | Prob
             busy[idle.pop()] = number
         if not busy:
             return
-        idle += wait(busy)
-        early |= {busy.pop(link): link.recv() for link in idle if link in busy}
+        ready: list[Any] = wait(busy)
+        for link in ready:
+            early[busy.pop(link)] = link.recv()
+            idle.append(link)
         while turn in early:
             if isinstance(early[turn], WeightsError):
                 raise early[turn]

@@ -48,9 +48,9 @@ def normalise(
 
 def _conjuncts(text: Text, ranges: Sequence[tuple[int, int]]) -> list[int]:
     """The names that «и» joins to the one before, or a comma does in a list of three or more."""
-    marks = {i: text.key(end) for i, ((_, end), (start, _)) in enumerate(pairwise(ranges), 1) if start - end == 1}
-    joined = [i for i, mark in marks.items() if mark in ("и", ",")]
-    return [i for i in joined if marks[i] == "и" or marks.get(i + 1) in ("и", ",") or marks.get(i - 1) == ","]
+    gaps = {i: text.key(end) for i, ((_, end), (start, _)) in enumerate(pairwise(ranges), 1) if start - end == 1}
+    marks = {i: mark for i, mark in gaps.items() if mark in ("и", ",")}
+    return [i for i, mark in marks.items() if mark == "и" or i + 1 in marks or marks.get(i - 1) == ","]
 
 
 def _cases(text: Text, start: int, end: int, cases: np.ndarray | None) -> list[float] | None:

@@ -43,9 +43,9 @@ def _is_small_suspect(word: Word) -> bool:
 def _is_suspect(text: Text, i: int) -> bool:
     word = text.words[i]
     if word.may_be("dotted") and not word.may_be("known"):
-        return True  # «А.В.»
+        return True  # «А.», «А.В.»
     if word.may_be("letter"):
-        return word.may_be("dotted") or not text.sentence_start[i]
+        return not text.sentence_start[i]
     if _name_chance(word) > 0.05 or text.key(i - 1) in PARTICLES or (text.key(i - 1) == "-" and text.glued[i]):
         return True  # «де Голль», «ас-Сиси»
     if not word.may_be("known"):
