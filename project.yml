@@ -6,14 +6,13 @@ description: >-
 vars:
   corpora: assets/corpora
   lists: assets/lists
-  # A package name or a folder. Get it with `python -m spacy download ru_core_news_lg`.
-  teacher: ru_core_news_lg
+  # The downloaded wheel, a pipeline's folder or the name of an installed package.
+  teacher: assets/ru_core_news_lg
   work: work
   weights: spacy_corefru/models/weights
   split: test
-  version: 0.2.0
 
-# Each asset is a ZIP archive of one commit, saved without an extension, or a folder of the same name that is
+# Each asset is a ZIP archive, saved without an extension, or a folder of the same name that is
 # there already. `convert` and `evaluate` verify the files in use against assets/lists/checksums.json.
 assets:
   - dest: ${vars.corpora}/factrueval
@@ -37,11 +36,34 @@ assets:
   - dest: ${vars.corpora}/runormas
     url: https://codeload.github.com/Ryzhtus/RuNormAS/zip/329fc8fb
     description: RuNormAS (Smurov, Zolotukhin; no licence stated)
+  - dest: ${vars.teacher}
+    url: https://github.com/explosion/spacy-models/releases/download/ru_core_news_lg-3.4.0/ru_core_news_lg-3.4.0-py3-none-any.whl
+    description: The teacher, spaCy's ru_core_news_lg (Explosion; MIT)
 
 workflows:
-  all: [convert, train, evaluate, package]
+  train:
+    - convert
+    - fit-person-mentions
+    - fit-name-coref
+    - fit-name-coref-published
+    - fit-pronoun-pretrain
+    - fit-pronoun-anaphora
+    - fit-noun-coref
+    - export
+  all:
+    - convert
+    - fit-person-mentions
+    - fit-name-coref
+    - fit-name-coref-published
+    - fit-pronoun-pretrain
+    - fit-pronoun-anaphora
+    - fit-noun-coref
+    - export
+    - evaluate
+    - package
   reproduce: [convert, train-forest, published]
 
+# Every command goes through our own module, which takes off the quotation marks that spaCy leaves on Windows.
 commands:
   - name: convert
     help: Verify the corpora, tag and parse them with the teacher, and cut its word vectors to size.
@@ -52,34 +74,48 @@ commands:
     deps: ["${vars.lists}"]
     outputs: ["${vars.work}/corpus", "${vars.work}/vectors.npz"]
 
-  - name: train
-    help: Train every component, and write the weights that ship.
-    script:
-      - >-
-        python -m spacy train configs/person_mentions.cfg --output "${vars.work}/person_mentions"
-        --paths.corpus "${vars.work}/corpus" --paths.vectors_file "${vars.work}/vectors.npz"
-      - >-
-        python -m spacy train configs/name_coref.cfg --output "${vars.work}/name_coref"
-        --paths.corpus "${vars.work}/corpus" --paths.tagger "${vars.work}/person_mentions/model-last"
-      - >-
-        python -m spacy train configs/name_coref_published.cfg --output "${vars.work}/name_coref_published"
-        --paths.corpus "${vars.work}/corpus"
-      - >-
-        python -m spacy train configs/pronoun_pretrain.cfg --output "${vars.work}/pronoun_pretrain"
-        --paths.corpus "${vars.work}/corpus" --paths.names "${vars.work}/name_coref/model-last"
-        --paths.vectors_file "${vars.work}/vectors.npz"
-      - >-
-        python -m spacy train configs/pronoun_anaphora.cfg --output "${vars.work}/pronoun_anaphora"
-        --paths.corpus "${vars.work}/corpus" --paths.names "${vars.work}/name_coref/model-last"
-        --paths.pretrained "${vars.work}/pronoun_pretrain/model-last/pronoun_anaphora"
-      - >-
-        python -m spacy train configs/noun_coref.cfg --output "${vars.work}/noun_coref"
-        --paths.corpus "${vars.work}/corpus" --paths.names "${vars.work}/name_coref/model-last"
-        --paths.pronouns "${vars.work}/pronoun_anaphora/model-last"
-        --paths.pretrained "${vars.work}/pronoun_anaphora/model-last/pronoun_anaphora"
-      - python -m spacy_corefru.training export --work "${vars.work}" --weights "${vars.weights}"
-    deps: [configs, "${vars.work}/corpus", "${vars.work}/vectors.npz"]
+  - name: fit-person-mentions
+    help: Train the name tagger.
+    script: ['python -m spacy_corefru.training fit --config configs/person_mentions.cfg --work "${vars.work}"']
+    deps: [configs/person_mentions.cfg, "${vars.work}/corpus"]
+    outputs: ["${vars.work}/person_mentions"]
+
+  - name: fit-name-coref
+    help: Fit the weights of pairs of names.
+    script: ['python -m spacy_corefru.training fit --config configs/name_coref.cfg --work "${vars.work}"']
+    deps: [configs/name_coref.cfg, "${vars.work}/corpus", "${vars.work}/person_mentions"]
+    outputs: ["${vars.work}/name_coref"]
+
+  - name: fit-name-coref-published
+    help: Fit them as published.
+    script: ['python -m spacy_corefru.training fit --config configs/name_coref_published.cfg --work "${vars.work}"']
+    deps: [configs/name_coref_published.cfg, "${vars.work}/corpus"]
+    outputs: ["${vars.work}/name_coref_published"]
+
+  - name: fit-pronoun-pretrain
+    help: Pre-train the pronoun ranker on the teacher's syntax and on made pronouns.
+    script: ['python -m spacy_corefru.training fit --config configs/pronoun_pretrain.cfg --work "${vars.work}"']
+    deps: [configs/pronoun_pretrain.cfg, "${vars.work}/corpus", "${vars.work}/name_coref"]
+    outputs: ["${vars.work}/pronoun_pretrain"]
+
+  - name: fit-pronoun-anaphora
+    help: Train the pronoun ranker on gold chains.
+    script: ['python -m spacy_corefru.training fit --config configs/pronoun_anaphora.cfg --work "${vars.work}"']
+    deps: [configs/pronoun_anaphora.cfg, "${vars.work}/corpus", "${vars.work}/pronoun_pretrain"]
+    outputs: ["${vars.work}/pronoun_anaphora"]
+
+  - name: fit-noun-coref
+    help: Train the rankers of noun phrases.
+    script: ['python -m spacy_corefru.training fit --config configs/noun_coref.cfg --work "${vars.work}"']
+    deps: [configs/noun_coref.cfg, "${vars.work}/corpus", "${vars.work}/pronoun_anaphora"]
+    outputs: ["${vars.work}/noun_coref"]
+
+  - name: export
+    help: Write the weights that ship.
+    script: ['python -m spacy_corefru.training export --work "${vars.work}" --weights "${vars.weights}"']
+    deps: ["${vars.work}/noun_coref"]
     outputs: ["${vars.weights}"]
+    no_skip: true
 
   - name: evaluate
     help: Measure the weights on the test splits, or with `--vars.split dev` on the dev ones.
@@ -93,13 +129,7 @@ commands:
 
   - name: package
     help: Build the wheels of the pipeline `ru_corefru`, which `spacy.load` opens, and of the library.
-    script:
-      - python -m spacy_corefru.training assemble --work "${vars.work}" --weights "${vars.weights}"
-      - >-
-        python -m spacy package "${vars.work}/pipeline" "${vars.work}/packages" --name corefru
-        --version ${vars.version} --build none --force
-      - python -m build --no-isolation --wheel --outdir "${vars.work}/dist" "${vars.work}/packages/ru_corefru-${vars.version}"
-      - python -m build --no-isolation --outdir "${vars.work}/dist" .
+    script: ['python -m spacy_corefru.training package --work "${vars.work}" --weights "${vars.weights}"']
     deps: ["${vars.weights}"]
     outputs: ["${vars.work}/dist"]
 

@@ -19,8 +19,7 @@ def open_source(corpus: str, corpora: Path) -> Source:
 def news(corpora: Path) -> list[str]:
     """The held-out articles of RuNormAS first, then the rest."""
     source = open_source("runormas", corpora)
-    names = [name for split in ("test", "dev", "train") for name in source.documents(split)]
-    return [(source.root / "data" / f"{name}.txt").read_text("utf-8") for name in names]
+    return [document.text for split in ("test", "dev", "train") for document in source.read(split)]
 
 
 def war_and_peace(corpora: Path) -> str:

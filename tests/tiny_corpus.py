@@ -7,9 +7,10 @@ from itertools import product
 import numpy as np
 import spacy
 
-from spacy_corefru.training.corpora.sources import LAYOUTS, Source
+from spacy_corefru.training.corpora.sources import CORPORA, Source
 
 SPLITS = ("train", "dev", "test")
+FOLDERS = {"factrueval": "devset/", "runormas": "train_new/named/"}
 PEOPLE = [("Олег", "Рогов", "Глеб", "Котов"), ("Иван", "Сомов", "Марк", "Ершов"), ("Антон", "Зуев", "Борис", "Дёмин")]
 
 
@@ -62,16 +63,14 @@ def files(corpus, name, people):
         "fiction": [text],
         "runormas": [text, "\n".join(f"{s} {e}" for s, e, _ in names), "\n".join(text[s:e] for s, e, _ in names)],
     }
-    return {
-        pattern.format(name): content for pattern, content in zip(LAYOUTS[corpus][1], contents[corpus], strict=True)
-    }
+    return dict(zip(CORPORA[corpus].files(name), contents[corpus], strict=True))
 
 
 def write(corpora, lists):
     lists.mkdir(parents=True, exist_ok=True)
     documents = {f"{split}{i}": people for split in SPLITS for i, people in enumerate(PEOPLE)}
-    for corpus, (name, people) in product(LAYOUTS, documents.items()):
-        for relative, content in files(corpus, f"devset/{name}" if corpus == "factrueval" else name, people).items():
+    for corpus, (name, people) in product(CORPORA, documents.items()):
+        for relative, content in files(corpus, FOLDERS.get(corpus, "") + name, people).items():
             (corpora / corpus / relative).parent.mkdir(parents=True, exist_ok=True)
             (corpora / corpus / relative).write_text(content, "utf-8")
     groups = [
@@ -83,10 +82,10 @@ def write(corpora, lists):
     (corpora / "rucor" / "Documents.txt").write_text(
         "\n".join(["doc_id\tpath", *(f"{name}\t{name}" for name in documents)])
     )
-    for corpus, split in product(LAYOUTS, SPLITS):
-        names = ("devset/" * (corpus == "factrueval") + name for name in documents if name.startswith(split))
+    for corpus, split in product(CORPORA, SPLITS):
+        names = (FOLDERS.get(corpus, "") + name for name in documents if name.startswith(split))
         (lists / f"{corpus}.{split}.txt").write_text("\n".join(names))
-    checksums = {corpus: Source(corpus, corpora / corpus, lists).checksum() for corpus in LAYOUTS}
+    checksums = {corpus: Source(corpus, corpora / corpus, lists).checksum() for corpus in CORPORA}
     (lists / "checksums.json").write_text(json.dumps(checksums))
 
 

@@ -1,4 +1,4 @@
-"""The steps of `project.yml` that are not spaCy's own commands."""
+"""The steps of `project.yml`."""
 
 import argparse
 import json
@@ -7,11 +7,12 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from .bundle import assemble, export_weights
-from .convert import READERS, convert, load_teacher
-from .corpora.sources import Source
+from spacy.cli.train import train
+
+from .bundle import assemble, build_wheels, export_weights
+from .convert import convert
+from .corpora.sources import CORPORA, Source
 from .evaluate import Scores, evaluate
-from .vectors import build_vectors
 
 
 def flatten(scores: Scores, path: str = "") -> Iterator[tuple[str, dict[str, Any]]]:
@@ -38,14 +39,12 @@ def run(args: argparse.Namespace) -> None:
     work, weights = args.work, args.weights
     if args.step == "convert":
         convert(args.corpora, args.lists, work, args.teacher)
-        build_vectors(load_teacher(args.teacher).vocab, work)
+    elif args.step == "fit":
+        train(args.config, work / args.config.stem, overrides={"paths.work": work.as_posix()})
     elif args.step == "export":
         export_weights(work, weights)
-    elif args.step == "assemble":
-        (work / "packages").mkdir(parents=True, exist_ok=True)
-        nlp = assemble(weights)
-        nlp.meta |= {"description": "Persons, their names and pronouns in Russian text", "license": "CC BY-NC 4.0"}
-        nlp.to_disk(work / "pipeline")
+    elif args.step == "package":
+        build_wheels(weights, work)
     elif args.step == "train-forest":
         from .published import train_forest
 
@@ -55,7 +54,7 @@ def run(args: argparse.Namespace) -> None:
 
 
 def measure(args: argparse.Namespace) -> None:
-    sources = {corpus: Source.open(corpus, args.corpora, args.lists, args.work / "unpacked") for corpus in READERS}
+    sources = {corpus: Source.open(corpus, args.corpora, args.lists, args.work / "unpacked") for corpus in CORPORA}
     for source in sources.values():
         source.verify()
     if args.step == "published":
@@ -80,17 +79,21 @@ def measure(args: argparse.Namespace) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser("python -m spacy_corefru.training", description=__doc__)
-    parser.add_argument("step", choices=["convert", "export", "evaluate", "assemble", "train-forest", "published"])
+    parser.add_argument(
+        "step", choices=["convert", "fit", "export", "evaluate", "package", "train-forest", "published"]
+    )
+    parser.add_argument("--config", type=Path, help="the file of configs/ that `fit` runs `spacy train` on")
     parser.add_argument("--corpora", type=Path, default="assets/corpora")
     parser.add_argument("--lists", type=Path, default="assets/lists")
     parser.add_argument("--work", type=Path, default="work")
     parser.add_argument("--weights", type=Path, default="spacy_corefru/models/weights")
-    parser.add_argument("--teacher", default="ru_core_news_lg")
+    parser.add_argument("--teacher", default="assets/ru_core_news_lg")
     parser.add_argument("--split", choices=["dev", "test"], default="test")
     parser.add_argument("--pictures", type=Path, help="a folder for the precision/recall curve")
     parser.add_argument("--floors", type=Path, help="a JSON file of scores; fail if any is not reached")
     try:
-        run(parser.parse_args())
+        # On Windows, spaCy hands on the quotation marks that project.yml has around a path.
+        run(parser.parse_args([argument.strip('"') for argument in sys.argv[1:]]))
     except (OSError, ValueError) as error:
         sys.exit(f"error: {error}")
 

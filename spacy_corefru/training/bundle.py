@@ -1,10 +1,14 @@
-"""From trained pipelines to the folder of weights that ships, and from such a folder to a pipeline."""
+"""From trained pipelines to the folder of weights that ships, and from such a folder to a pipeline and its wheel."""
 
+import subprocess
+import sys
 from collections.abc import Mapping
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 import spacy
+from spacy.cli.package import package
 from spacy.language import Language
 
 from ..components.network import WEIGHTS_FILE, StoredWeights
@@ -60,3 +64,15 @@ def assemble(
         assert isinstance(pipe, StoredWeights)
         pipe.from_arrays(_load(file) | vectors, str(file))
     return nlp
+
+
+def build_wheels(weights: Path, work: Path) -> None:
+    """Build the pipeline `ru_corefru` and the library in the current folder, into `work/dist`."""
+    nlp, release = assemble(weights), version("spacy-corefru")
+    nlp.meta |= {"description": "Persons, their names and pronouns in Russian text", "license": "CC BY-NC 4.0"}
+    (work / "packages").mkdir(parents=True, exist_ok=True)
+    nlp.to_disk(work / "pipeline")
+    package(work / "pipeline", work / "packages", name="corefru", version=release, create_sdist=False, force=True)
+    build = [sys.executable, "-m", "build", "--no-isolation", "--outdir", str(work / "dist")]
+    subprocess.run([*build, "--wheel", str(work / "packages" / f"ru_corefru-{release}")], check=True)
+    subprocess.run([*build, "."], check=True)

@@ -6,7 +6,7 @@ Gold chains are in `user_data`, as RuCoCo has them: `gold_chains` and `gold_incl
 
 import re
 import warnings
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -14,36 +14,38 @@ import numpy as np
 import spacy
 from spacy.language import Language
 from spacy.tokens import Doc, DocBin
-from spacy.util import filter_spans
+from spacy.util import filter_spans, is_package
 from thinc.api import NumpyOps
 
-from .corpora.coreference import read_rucoco, read_rucor
 from .corpora.document import Document
-from .corpora.factrueval import read_factrueval
-from .corpora.nerel import read_nerel
-from .corpora.prose import read_dostoevsky, read_fiction
-from .corpora.runormas import read_runormas
-from .corpora.sources import Source
+from .corpora.sources import CORPORA, Source, unpack
 from .gold import CHAINS, INCLUDES, NAMES, UNSURE
+from .vectors import build_vectors
 
-READERS: dict[str, Callable[[Path, str], Document]] = {
-    "factrueval": read_factrueval,
-    "nerel": read_nerel,
-    "rucoco": read_rucoco,
-    "rucor": read_rucor,
-    "dostoevsky": read_dostoevsky,
-    "fiction": read_fiction,
-    "runormas": read_runormas,
-}
 PASSAGE_CHARACTERS = 2000
 MOST_PASSAGES = 2000
 
 
-def load_teacher(name: str) -> Language:
+def find_teacher(teacher: str, work: Path) -> str:
+    """What `spacy.load` takes for a downloaded wheel, a pipeline's folder or an installed package."""
+    path = Path(teacher)
+    if path.is_file():
+        return str(unpack(path, work / "unpacked" / "teacher", "config.cfg"))
+    if path.is_dir():
+        return teacher
+    if not is_package(path.name):
+        raise FileNotFoundError(
+            f"The teacher {teacher} is missing. Run `spacy project assets` and see that no download fails, "
+            "or set --vars.teacher to a folder or an installed package."
+        )
+    return path.name
+
+
+def load_teacher(name: str, work: Path) -> Language:
     """The pipeline whose tags, parse, entities and vectors training learns from."""
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", message=r"\[W095\]")
-        teacher = spacy.load(name, exclude=["lemmatizer"])
+        teacher = spacy.load(find_teacher(name, work), exclude=["lemmatizer"])
     for _, component in teacher.pipeline:
         for layer in component.model.walk() if hasattr(component, "model") else ():
             layer.ops = NumpyOps(use_blis=False)
@@ -51,17 +53,17 @@ def load_teacher(name: str) -> Language:
 
 
 def convert(corpora: Path, lists: Path, work: Path, teacher_name: str) -> None:
-    sources = [Source.open(corpus, corpora, lists, work / "unpacked") for corpus in READERS]
+    sources = [Source.open(corpus, corpora, lists, work / "unpacked") for corpus in CORPORA]
     for source in sources:
         source.verify()
-    teacher = load_teacher(teacher_name)
+    teacher = load_teacher(teacher_name, work)
     blank = spacy.blank("ru")
     blank.max_length = 10**7
     (work / "corpus").mkdir(parents=True, exist_ok=True)
     for source in sources:
         for split in source.splits():
             name = f"{source.corpus}.{split}"
-            documents = [READERS[source.corpus](source.root, key) for key in source.documents(split)]
+            documents = source.read(split)
             if source.corpus == "dostoevsky":
                 _save((to_doc(blank, novel) for novel in documents), work / "corpus" / f"{name}.whole.spacy")
             if source.corpus in ("dostoevsky", "fiction"):
@@ -70,6 +72,7 @@ def convert(corpora: Path, lists: Path, work: Path, teacher_name: str) -> None:
             docs = teacher.pipe((to_doc(teacher, document) for document in documents), batch_size=16)
             _save(docs, work / "corpus" / f"{name}.spacy")
             print(f"{name}: {len(documents)} documents", flush=True)
+    build_vectors(teacher.vocab, work)
 
 
 def _save(docs: Iterable[Doc], path: Path) -> None:

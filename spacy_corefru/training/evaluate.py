@@ -13,7 +13,7 @@ from ..components.person import Person
 from ..names.pieces import PARTICLES
 from ..russian.spelling import fold
 from .chain_measures import Judged, Scores, chain_scores, curve, link_scores, replacement_scores, teacher_scores
-from .convert import READERS, to_doc
+from .convert import to_doc
 from .corpora.document import Document
 from .corpora.factrueval import read_book
 from .corpora.sources import Source
@@ -21,10 +21,6 @@ from .gold import NAMES, read_docs
 from .metrics.counts import Counts, summary
 from .metrics.factrueval import Fields, score_entities, score_mentions
 from .scorers import person_counts
-
-
-def read_split(source: Source, split: str) -> list[Document]:
-    return [READERS[source.corpus](source.root, name) for name in source.documents(split)]
 
 
 def track2_answer(person: Person) -> Fields:
@@ -82,7 +78,7 @@ def judge(docs: Iterable[Doc], documents: Iterable[Document]) -> list[Judged]:
 
 
 def coreference_scores(nlp: Language, source: Source, split: str, converted: Path | None) -> Scores:
-    documents = read_split(source, split)
+    documents = source.read(split)
     texts = judge(nlp.pipe(document.text for document in documents), documents)
     scores = link_scores(texts)
     if source.corpus == "rucoco":
@@ -101,9 +97,9 @@ def evaluate(nlp: Language, sources: dict[str, Source], split: str, converted: P
     """`converted` is the folder that `convert` wrote; without it, what needs the teacher is left out."""
     scores = {"factrueval": factrueval_scores(nlp, sources["factrueval"], split)}
     with nlp.select_pipes(enable=["person_mentions", "name_coref"]):
-        scores["dostoevsky"] = cluster_scores(nlp, read_split(sources["dostoevsky"], split))
+        scores["dostoevsky"] = cluster_scores(nlp, sources["dostoevsky"].read(split))
         if split in sources["nerel"].splits():
-            scores["nerel"] = cluster_scores(nlp, read_split(sources["nerel"], split))
+            scores["nerel"] = cluster_scores(nlp, sources["nerel"].read(split))
         if converted:
             scores["runormas"] = nominative_scores(normals(nlp), read_docs(nlp.vocab, converted, [f"runormas.{split}"]))
     return scores | {

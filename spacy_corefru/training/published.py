@@ -12,7 +12,7 @@ from .bundle import PUBLISHED_NAMES, assemble
 from .chain_measures import link_scores
 from .convert import load_teacher
 from .corpora.sources import Source
-from .evaluate import Scores, factrueval_scores, judge, read_split
+from .evaluate import Scores, factrueval_scores, judge
 from .forest import THRESHOLDS, LabelledText, PairTable, balance_cascade, extra_trees, fit_forest, pair_counts
 from .gold import read_docs
 from .metrics.counts import summary
@@ -30,7 +30,9 @@ def _with_names(nlp: Language, docs: list[Doc]) -> list[Doc]:
 def train_forest(teacher: str, work: Path, weights: Path) -> None:
     """Save the teacher with our components and the forest, and beside it the forest without the cascade."""
     nlp = assemble(
-        weights, dict.fromkeys(NAME_COMPONENTS, {}) | {"pronoun_anaphora": {"method": "forest"}}, load_teacher(teacher)
+        weights,
+        dict.fromkeys(NAME_COMPONENTS, {}) | {"pronoun_anaphora": {"method": "forest"}},
+        load_teacher(teacher, work),
     )
     forest = nlp.get_pipe("pronoun_anaphora")
     assert isinstance(forest, PronounForest)
@@ -71,7 +73,7 @@ def _pair_scores(forest: PronounForest, references: list[Doc]) -> Scores:
 
 
 def compare(sources: dict[str, Source], split: str, work: Path, weights: Path) -> Scores:
-    default, documents = assemble(weights), read_split(sources["rucoco"], split)
+    default, documents = assemble(weights), sources["rucoco"].read(split)
     scores = {
         "default names": factrueval_scores(default, sources["factrueval"], split),
         "published names": factrueval_scores(assemble(weights, PUBLISHED_NAMES), sources["factrueval"], split),

@@ -2,6 +2,7 @@
 
 import json
 import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -9,6 +10,7 @@ import zipfile
 
 import pytest
 import spacy
+import srsly
 import tiny_corpus
 from support import ROOT, cast, links
 
@@ -31,14 +33,16 @@ def project(tmp_path_factory):
         shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns("*.npz", "__pycache__"))
     tiny_corpus.write(folder / "my corpora", folder / "assets" / "lists")
     tiny_corpus.write_teacher(folder / "teacher")
+    shutil.move(shutil.make_archive(folder / "wheel", "zip", folder, "teacher"), folder / "assets" / "ru_core_news_lg")
     for config in (folder / "configs").glob("*.cfg"):
         text = re.sub(r"max_steps = \d\d+", "max_steps = 40", config.read_text("utf-8"))
         config.write_text(
             text.replace("size = 2500", "size = 200").replace("warmup_steps = 100", "warmup_steps = 2"), "utf-8"
         )
-    overrides = ["--vars.corpora", "my corpora", "--vars.teacher", "teacher"]
+    overrides = ["--vars.corpora", "my corpora"]
     spacy_command(folder, "project", "assets", ".", *overrides)
-    spacy_command(folder, "project", "run", "all", ".", *overrides)
+    for command in ("train", "all"):
+        spacy_command(folder, "project", "run", command, ".", *overrides)
     return folder
 
 
@@ -80,7 +84,36 @@ def test_a_downloaded_archive_is_unpacked_and_verified(tmp_path):
     source = Source.open("nerel", tmp_path, tmp_path / "lists", tmp_path / "unpacked")
     source.verify()
     (source.root / "NEREL-v1.1" / "dev0.txt").write_text("changed")
-    with pytest.raises(ValueError, match="missing or changed files"):
+    with pytest.raises(ValueError, match="changed files"):
         source.verify()
     with pytest.raises(FileNotFoundError, match="spacy project assets"):
         Source.open("rucoco", tmp_path, tmp_path / "lists", tmp_path / "unpacked")
+
+
+def test_a_failed_download_is_named(tmp_path):
+    (tmp_path / "nerel").write_bytes(b"PK\x03\x04 and then the connection broke")
+    with pytest.raises(ValueError, match="nerel is not a whole ZIP archive.*Delete it"):
+        Source.open("nerel", tmp_path, tmp_path / "lists", tmp_path / "unpacked")
+
+
+def test_the_checksum_of_rucor_covers_only_the_listed_documents(tmp_path):
+    tiny_corpus.write(tmp_path / "corpora", tmp_path / "lists")
+
+    def checksum(name, change):
+        shutil.copytree(tmp_path / "corpora", tmp_path / name)
+        for table, row in (("Documents.txt", "x\tother.txt"), ("Groups.txt", "x\t1\t0\t5")):
+            path = tmp_path / name / "rucor" / table
+            path.write_bytes(change(path.read_text(), row).encode())
+        return Source("rucor", tmp_path / name / "rucor", tmp_path / "lists").checksum()
+
+    copy = checksum("copy", lambda table, row: table)
+    assert checksum("upstream", lambda table, row: f"{table}\n{row}\n".replace("\n", "\r\n")) == copy
+    assert checksum("changed", lambda table, row: table.replace("\t0\t", "\t1\t")) != copy
+
+
+def test_the_commands_run_as_windows_splits_them(project):
+    commands = {command["name"]: command["script"] for command in srsly.read_yaml(project / "project.yml")["commands"]}
+    assert all(line.startswith("python -m spacy_corefru.training ") for lines in commands.values() for line in lines)
+    line = commands["export"][0].replace("${vars.work}", "work").replace("${vars.weights}", "my weights")
+    subprocess.run([sys.executable, *shlex.split(line, posix=False)[1:]], cwd=project, check=True)
+    assert (project / "my weights" / "vectors.npz").exists()

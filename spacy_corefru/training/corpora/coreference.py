@@ -43,12 +43,13 @@ def read_rucor(root: Path, name: str) -> Document:
 @lru_cache(maxsize=1)
 def _rucor_chains(root: Path) -> dict[str, dict[str, list[Extent]]]:
     def table(name: str) -> list[dict[str, str]]:
-        with (root / name).open(encoding="utf-8-sig", newline="") as lines:
+        # Only ids, paths and offsets are read, so a stray byte in another cell does no harm.
+        with (root / name).open(encoding="utf-8-sig", errors="replace", newline="") as lines:
             return list(csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE))
 
     paths = {row["doc_id"]: row["path"] for row in table("Documents.txt")}
     chains: dict[str, dict[str, list[Extent]]] = defaultdict(lambda: defaultdict(list))
-    for row in table("Groups.txt"):
+    for row in (row for row in table("Groups.txt") if row["doc_id"] in paths):
         start = int(row["shift"])
         chains[paths[row["doc_id"]]][row["chain_id"]].append((start, start + int(row["length"])))
     return chains

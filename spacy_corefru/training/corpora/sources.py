@@ -4,20 +4,58 @@ import hashlib
 import json
 import shutil
 import zipfile
+import zlib
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
-# For each corpus: an entry that marks its root inside an archive, the files of the document `{}`, and
-# the files that all documents share.
-LAYOUTS: dict[str, tuple[str, tuple[str, ...], tuple[str, ...]]] = {
-    "factrueval": ("devset", ("{}.txt", "{}.tokens", "{}.spans", "{}.objects", "{}.coref"), ()),
-    "nerel": ("NEREL-v1.1", ("NEREL-v1.1/{}.txt", "NEREL-v1.1/{}.ann"), ()),
-    "rucoco": ("json_data", ("json_data/{}.json",), ()),
-    "rucor": ("rucoref_texts", ("rucoref_texts/{}",), ("Documents.txt", "Groups.txt")),
-    "dostoevsky": ("texts", ("texts/{}.xml",), ()),
-    "fiction": ("prose", ("prose/{}.txt",), ()),
-    "runormas": ("data", ("data/{}.txt", "data/{}.ann", "data/{}.norm"), ()),
+from .coreference import read_rucoco, read_rucor
+from .document import Document
+from .factrueval import read_factrueval
+from .nerel import read_nerel
+from .prose import read_dostoevsky, read_fiction
+from .runormas import read_runormas, runormas_files
+
+
+class Corpus(NamedTuple):
+    landmark: str
+    """An entry of the corpus's root, by which that is found inside an archive."""
+    files: Callable[[str], list[str]]
+    """From a document's name to its files."""
+    read: Callable[[Path, str], Document]
+
+
+def _named(*patterns: str) -> Callable[[str], list[str]]:
+    return lambda name: [pattern.format(name) for pattern in patterns]
+
+
+CORPORA = {
+    "factrueval": Corpus(
+        "devset", _named("{}.txt", "{}.tokens", "{}.spans", "{}.objects", "{}.coref"), read_factrueval
+    ),
+    "nerel": Corpus("NEREL-v1.1", _named("NEREL-v1.1/{}.txt", "NEREL-v1.1/{}.ann"), read_nerel),
+    "rucoco": Corpus("json_data", _named("json_data/{}.json"), read_rucoco),
+    "rucor": Corpus("rucoref_texts", _named("rucoref_texts/{}"), read_rucor),
+    "dostoevsky": Corpus("texts", _named("texts/{}.xml"), read_dostoevsky),
+    "fiction": Corpus("prose", _named("prose/{}.txt"), read_fiction),
+    "runormas": Corpus("data", runormas_files, read_runormas),
 }
+
+
+def unpack(download: Path, target: Path, landmark: str) -> Path:
+    """Unpack a downloaded ZIP archive afresh, and give the topmost folder of it that holds `landmark`."""
+    shutil.rmtree(target, ignore_errors=True)
+    try:
+        with zipfile.ZipFile(download) as archive:
+            archive.extractall(target)
+    except (zipfile.BadZipFile, zlib.error, EOFError) as error:
+        raise ValueError(
+            f"{download} is not a whole ZIP archive, so its download failed. "
+            "Delete it, and run `spacy project assets` again."
+        ) from error
+    found = min(target.rglob(landmark), key=lambda path: len(path.parts), default=None)
+    return found.parent if found else target
 
 
 @dataclass(frozen=True)
@@ -34,16 +72,10 @@ class Source:
         path = corpora / corpus
         if not path.exists():
             raise FileNotFoundError(
-                f"{path} is missing. Run `spacy project assets`, or set --vars.corpora to a local folder."
+                f"{path} is missing. Run `spacy project assets` and see that no download fails, "
+                "or set --vars.corpora to a local folder."
             )
-        if path.is_dir():
-            return cls(corpus, path, lists)
-        target = unpacked / corpus
-        shutil.rmtree(target, ignore_errors=True)
-        with zipfile.ZipFile(path) as archive:
-            archive.extractall(target)
-        marks = sorted(target.rglob(LAYOUTS[corpus][0]), key=lambda mark: len(mark.parts))
-        return cls(corpus, marks[0].parent if marks else target, lists)
+        return cls(corpus, path if path.is_dir() else unpack(path, unpacked / corpus, CORPORA[corpus].landmark), lists)
 
     def splits(self) -> list[str]:
         return sorted(path.suffixes[0][1:] for path in self.lists.glob(f"{self.corpus}.*.txt"))
@@ -51,20 +83,32 @@ class Source:
     def documents(self, split: str) -> list[str]:
         return (self.lists / f"{self.corpus}.{split}.txt").read_text("utf-8").splitlines()
 
+    def read(self, split: str) -> list[Document]:
+        return [CORPORA[self.corpus].read(self.root, name) for name in self.documents(split)]
+
     def checksum(self) -> str:
-        """SHA-256 over the files in use, so that it holds for an archive and a folder alike."""
-        _, own, shared = LAYOUTS[self.corpus]
-        names = sorted(name for split in self.splits() for name in self.documents(split))
+        """SHA-256 over what is read, so that it holds for upstream and for any copy with the listed documents."""
         digest = hashlib.sha256()
-        for relative in [*shared, *(pattern.format(name) for name in names for pattern in own)]:
-            if (path := self.root / relative).exists():
-                digest.update(relative.encode() + hashlib.sha256(path.read_bytes()).digest())
+        for label, content in self._contents():
+            digest.update(label.encode() + hashlib.sha256(content).digest())
         return digest.hexdigest()
+
+    def _contents(self) -> Iterator[tuple[str, bytes]]:
+        for name in sorted(name for split in self.splits() for name in self.documents(split)):
+            for file in CORPORA[self.corpus].files(name):
+                yield file, (self.root / file).read_bytes()
+            if self.corpus == "rucor":
+                # Its chains are rows of two tables that also hold other documents.
+                yield name, json.dumps(read_rucor(self.root, name).chains).encode()
 
     def verify(self) -> None:
         expected = json.loads((self.lists / "checksums.json").read_text("utf-8"))[self.corpus]
-        if (found := self.checksum()) != expected:
+        try:
+            found = self.checksum()
+        except FileNotFoundError as error:
+            raise ValueError(f"The corpus in {self.root} lacks {error.filename}.") from error
+        if found != expected:
             raise ValueError(
-                f"The corpus in {self.root} has missing or changed files: its checksum is {found}, and "
+                f"The corpus in {self.root} has changed files: its checksum is {found}, and "
                 f"{self.lists / 'checksums.json'} expects {expected}."
             )
