@@ -49,6 +49,7 @@ workflows:
     - fit-pronoun-pretrain
     - fit-pronoun-anaphora
     - fit-noun-coref
+    - fit-pronoun-roles
     - export
   all:
     - convert
@@ -58,6 +59,7 @@ workflows:
     - fit-pronoun-pretrain
     - fit-pronoun-anaphora
     - fit-noun-coref
+    - fit-pronoun-roles
     - export
     - evaluate
     - package
@@ -110,10 +112,16 @@ commands:
     deps: [configs/noun_coref.cfg, "${vars.work}/corpus", "${vars.work}/pronoun_anaphora"]
     outputs: ["${vars.work}/noun_coref"]
 
+  - name: fit-pronoun-roles
+    help: Train the network that tells resolved text where a noun can stand for a pronoun.
+    script: ['python -m spacy_corefru.training fit-roles --config configs/pronoun_roles.cfg --work "${vars.work}"']
+    deps: [configs/pronoun_roles.cfg, "${vars.work}/corpus", "${vars.work}/pronoun_anaphora"]
+    outputs: ["${vars.work}/pronoun_roles"]
+
   - name: export
     help: Write the weights that ship.
     script: ['python -m spacy_corefru.training export --work "${vars.work}" --weights "${vars.weights}"']
-    deps: ["${vars.work}/noun_coref"]
+    deps: ["${vars.work}/noun_coref", "${vars.work}/pronoun_roles"]
     outputs: ["${vars.weights}"]
     no_skip: true
 

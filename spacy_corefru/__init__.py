@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from .components.extensions import register_extensions
-    from .components.person import Person
+    from .document.person import Person
+    from .formats.writers.notebook import show
     from .models.weights import WeightsError
     from .names.record import PersonName
     from .names.strings import inflect_name, parse_name, same_person
-    from .output.notebook import show
-    from .output.resolved import resolve
+    from .rewrite.resolved import resolve
 
 __all__ = [
     "Person",
@@ -26,9 +26,9 @@ __all__ = [
 
 _HOMES = {
     "register_extensions": "components.extensions",
-    "Person": "components.person",
-    "resolve": "output.resolved",
-    "show": "output.notebook",
+    "Person": "document.person",
+    "resolve": "rewrite.resolved",
+    "show": "formats.writers.notebook",
     "WeightsError": "models.weights",
     "PersonName": "names.record",
     **dict.fromkeys(("inflect_name", "parse_name", "same_person"), "names.strings"),

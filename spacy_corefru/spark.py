@@ -8,8 +8,8 @@ from pyspark.sql.functions import udf
 from pyspark.sql.types import StringType
 
 from .components.pipeline import Renewed
+from .formats.writers.json_lines import to_record
 from .models.weights import WeightsError
-from .output.json_lines import to_record
 
 _STRETCH = "start: int, end: int, text: string"
 _NAME = ", ".join(
@@ -62,5 +62,6 @@ def with_persons(
         raise ValueError(f"The DataFrame has no string column {text_column!r}; it has {frame.dtypes}.")
     if output_column.lower() in map(str.lower, frame.columns):
         raise ValueError(f"The DataFrame already has a column {output_column!r}. Give another output_column.")
-    annotate = udf(lambda text: _annotate(text, model, nouns), SCHEMA, useArrow=False)
+    # Spark would otherwise copy the function into a later filter on its column, and annotate each row twice.
+    annotate = udf(lambda text: _annotate(text, model, nouns), SCHEMA, useArrow=False).asNondeterministic()
     return frame.withColumn(output_column, annotate(frame[f"`{text_column}`"]))

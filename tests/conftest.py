@@ -1,5 +1,5 @@
 import pytest
-from support import pipeline
+from support import COMPONENTS, pipeline
 
 from spacy_corefru.cli.main import main
 
@@ -22,3 +22,8 @@ def corefru(capfdbinary):
         return status, output.decode(), errors.decode()
 
     return run
+
+
+@pytest.fixture(scope="session")
+def full():
+    return pipeline(*COMPONENTS, "noun_coref")

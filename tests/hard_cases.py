@@ -33,7 +33,9 @@ def person_faults(doc, case):
             unchecked = key not in expected or (key == "gender" and expected[key] is None)
             if not unchecked and plain(getattr(person, key)) != plain(expected[key]):
                 faults.append(f"{key} is {getattr(person, key)}, not {expected[key]}")
-        if len(person.mentions) != len(expected["mentions"]):
+        # A case locates the words of «Андрей&nbsp;Ковалёв» one by one.
+        later_words = sum(case["text"][:start].endswith("&nbsp;") for start in expected["starts"][1:])
+        if len(person.mentions) != len(expected["mentions"]) - later_words:
             faults.append(f"{person.name} has the mentions {person.mentions}")
     if not faults and sorted(seen) != sorted(person.id for person in doc._.persons):
         faults.append(f"the persons are {[person.name for person in doc._.persons]}")
@@ -43,8 +45,23 @@ def person_faults(doc, case):
 def pronoun_faults(doc, case):
     faults = []
     for expected in case["pronouns"]:
-        token = doc.char_span(expected["at"], expected["at"] + 1, alignment_mode="expand")[0]
+        token = token_at(doc, expected["at"])
         heads, wanted = [head.text for head in token._.antecedents], expected["antecedents"]
         if len(heads) != len(wanted) or not all(set(heads) & set(acceptable) for acceptable in wanted):
             faults.append(f"{token.text} points to {heads}")
+    return faults
+
+
+def token_at(doc, character):
+    return doc.char_span(character, character + 1, alignment_mode="expand")[0]
+
+
+def reference_faults(doc, case):
+    faults = []
+    for expected in case.get("refers", ()):
+        found = token_at(doc, expected["at"])._.person
+        index = expected.get("person", expected.get("not"))
+        named = None if index is None else token_at(doc, case["persons"][index]["starts"][0])._.person
+        if (found == named) != ("person" in expected):
+            faults.append(f"{expected['word']} is {found and found.name}")
     return faults

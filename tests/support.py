@@ -1,5 +1,6 @@
 """What many tests share."""
 
+import json
 from pathlib import Path
 
 import spacy
@@ -46,6 +47,12 @@ def snapshot(doc):
 
 def cast(doc):
     return {person.name: [span.text for span in person.mentions] for person in doc._.persons}
+
+
+def found(output):
+    """The id and the persons' names of each record that `corefru annotate` printed."""
+    records = map(json.loads, output.splitlines())
+    return [(record["id"], [person["name"] for person in record["persons"]]) for record in records]
 
 
 def links(doc):

@@ -8,7 +8,7 @@ import pytest
 from support import COUPLE, NEWS
 
 from spacy_corefru.components.pipeline import load_pipeline
-from spacy_corefru.output.json_lines import to_record
+from spacy_corefru.formats.writers.json_lines import to_record
 
 sql = pytest.importorskip("pyspark.sql", reason="needs the spark extra and Java")
 
@@ -33,6 +33,13 @@ def test_spark_gives_what_a_plain_run_gives(session):
         assert results[i] == json.loads(json.dumps(to_record(nlp(texts[i])))) | {"error": None}
     assert (results[1]["error"], results[1]["persons"]) == ("the text is null", None)
     assert "over the limit" in results[4]["error"]
+
+
+def test_a_filter_on_the_error_annotates_each_row_once(session, capsys):
+    from spacy_corefru.spark import with_persons
+
+    with_persons(session.createDataFrame([(NEWS,)], "text string")).where("corefru.error is null").explain()
+    assert capsys.readouterr().out.count("EvalPython") == 1
 
 
 def test_a_wrong_column_is_refused_before_the_job(session):

@@ -7,10 +7,10 @@ from itertools import combinations
 
 import numpy as np
 
-from ..russian.government import governed_case
 from ..russian.morphology import CASES, CLASSES, CODES
 from ..russian.pronouns import FEMININE, MASCULINE, PLURAL, PRONOUNS, SINGULAR, Kind
-from ..russian.text import Text
+from ..text.text import Text
+from .government import governed_case
 
 NOT_A_PRONOUN = -1
 OTHER_PRONOUN = len(Kind)

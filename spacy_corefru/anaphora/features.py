@@ -7,7 +7,7 @@ import numpy as np
 from ..models.ranker import Pairs, spread
 from ..russian.morphology import CLASSES, TRAITS
 from ..russian.pronouns import PLURAL, Kind
-from ..russian.text import Text
+from ..text.text import Text
 from .candidates import NOT_A_PRONOUN, OTHER_PRONOUN, Anaphors, Candidates
 
 FEATURE_COUNT = 72

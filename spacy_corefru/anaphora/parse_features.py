@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..russian.pronouns import PLURAL, Kind
-from ..russian.text import Text
+from ..text.text import Text
 from .candidates import NOT_A_PRONOUN, Anaphors, Candidates
 
 SENTENCES_BACK = 3

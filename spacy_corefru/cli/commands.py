@@ -3,62 +3,102 @@
 import json
 import sys
 from argparse import Namespace
-from collections.abc import Iterator
-from contextlib import closing
+from collections.abc import Iterable
+from contextlib import ExitStack, closing
+from itertools import chain
 from pathlib import Path
+from typing import BinaryIO
 
 from tqdm import tqdm
 
 from ..components.pipeline import load_pipeline
-from .destination import open_output
-from .formats import Format
-from .records import FORMATS, Layout, Problem, Record, list_files, read_records
-from .workers import Worker, process
+from ..formats.readers import list_files, read_files
+from ..formats.readers.records import Items, Options, Problem, Record
+from ..formats.writers import JSON_EXTENSIONS, WRITERS, Settings
+from ..formats.writers.json_lines import to_line
+from .destination import extension_of, open_output, refuse_other_format
+from .workers import Job, process
 
 EXAMPLE = Path(__file__).parent.parent / "example.txt"
 
 
-def _format(args: Namespace, files: list[str], layout: Layout) -> Format:
-    if args.command == "annotate":
-        suffix = Path(args.output or "").suffix.lower()
-        if suffix in (".xlsx", ".xls", ".ods"):
-            raise ValueError(f"{suffix} files are not written; name the output .csv, which Excel opens")
-        by_suffix = {".csv": "csv", ".tsv": "csv", ".conllu": "conllu"}.get(suffix, "jsonl")
-        return Format(args.format or by_suffix, "\t" if suffix == ".tsv" else args.delimiter)
-    if args.command == "report":
-        return Format("html")
-    # Texts run together could not be told apart, so more than one comes as JSON Lines.
-    records = layout.text_field or layout.id_field or Path(files[0]).suffix.lower() in FORMATS
-    one_text = len(args.files) <= 1 and not Path((args.files or files)[0]).is_dir()
-    one_text &= layout.format == "text" or not (layout.format or records)
-    return Format(f"resolved-{args.format or ('text' if one_text else 'jsonl')}", threshold=args.threshold)
-
-
 def write_documents(args: Namespace) -> int:
+    """Run `annotate`, `resolve` or `report`, and give the exit status."""
     files = list(list_files([*args.files, *[str(EXAMPLE)] * args.example]))
     if not files:
         raise ValueError(f"there are no files in {', '.join(args.files)}")
-    layout = Layout(args.input_format, args.text_field, args.id_field, args.encoding)
-    format = _format(args, files, layout)
-    items: Iterator[Record | Problem] = (item for name in files for item in read_records(name, layout))
-    problems = written = 0
-    worker = Worker(args.model, not args.no_nouns, format)
-    with open_output(args.output, files) as output, closing(process(items, worker, args.jobs)) as results:
-        last = "\n"
-        quiet = not sys.stderr.isatty() or output.isatty()
-        output.write(format.start().encode())
-        for result in tqdm(results, unit=" documents", disable=quiet, delay=1, leave=False):
-            if isinstance(result, Problem):
-                problems += 1
-                tqdm.write(f"corefru: {result.place}: {result.message}", file=sys.stderr)
-                continue
-            output.write(("\n" * (last != "\n") + result).encode())
-            written, last = written + 1, result[-1:] or last
-        if problems and not written:
-            # Leaving by an exception keeps an earlier output file as it was.
-            raise SystemExit(1)
-        output.write(format.end().encode())
-    return 1 if problems else 0
+    items = read_files(files, Options(args.input_format, args.text_field, args.id_field, args.encoding))
+    format, items = _choose_format(args, files, items)
+    delimiter = "\t" if extension_of(args.output) == ".tsv" else args.delimiter
+    job = Job(
+        args.command,
+        Settings(format, delimiter, args.threshold, args.rewrite_quotations),
+        args.model,
+        not args.no_nouns,
+    )
+    with ExitStack() as stack:
+        output = stack.enter_context(open_output(args.output, files))
+        if args.save_text:
+            if Path(args.save_text).resolve() == Path(args.output or "-").resolve():
+                raise ValueError("--save-text and the output are the same file")
+            refuse_other_format(args.save_text, JSON_EXTENSIONS, "--save-text writes JSON Lines, or one text to .txt")
+            items = _saved(items, stack.enter_context(open_output(args.save_text, files)), args.save_text)
+        results = stack.enter_context(closing(process(items, job, args.jobs)))
+        return _write(results, job, output)
+
+
+def _choose_format(args: Namespace, files: list[str], items: Items) -> tuple[str, Items]:
+    """The format to write, with the items, which it may have had to look into."""
+    writers, extension = WRITERS[args.command], extension_of(args.output)
+    format = args.format or next((name for name, writer in writers.items() if extension in writer.extensions), None)
+    # Texts run together could not be told apart, so only a file that is one text is resolved into plain text.
+    if (
+        not format
+        and args.command == "resolve"
+        and len(files) == 1
+        and not any(map(Path.is_dir, map(Path, args.files)))
+    ):
+        first = next(items, None)
+        items = chain([first] if first else [], items)
+        format = "text" if first and first.place == files[0] else None
+    format = format or next(iter(writers))
+    offered = ", ".join(dict.fromkeys(writer.extensions[0] for writer in writers.values() if writer.extensions))
+    advice = f"{args.command} writes {format} here; name the output {offered} or .txt, and see --help"
+    refuse_other_format(args.output, writers[format].extensions, advice)
+    return format, items
+
+
+def _saved(items: Items, output: BinaryIO, name: str) -> Items:
+    """Pass the items on, writing the text of each record."""
+    count = 0
+    for item in items:
+        if isinstance(item, Record):
+            count += 1
+            is_plain = extension_of(name) == ".txt"
+            if is_plain and count > 1:
+                raise ValueError(f"{name} can hold only one text; give --save-text a .jsonl file")
+            output.write((item.text if is_plain else to_line({"id": item.id, "text": item.text})).encode())
+        yield item
+
+
+def _write(results: Iterable[str | Problem], job: Job, output: BinaryIO) -> int:
+    errors = written = 0
+    last = "\n"
+    quiet = not sys.stderr.isatty() or output.isatty()
+    output.write(job.writer.start(job.settings).encode())
+    for result in tqdm(results, unit=" documents", disable=quiet, delay=1, leave=False):
+        if isinstance(result, Problem):
+            errors += not result.is_warning
+            label = "warning: " if result.is_warning else ""
+            tqdm.write(f"corefru: {result.place}: {label}{result.message}", file=sys.stderr)
+            continue
+        output.write((result if last == "\n" else f"\n{result}").encode())
+        written, last = written + 1, result[-1:] or last
+    if errors and not written:
+        # Leaving by an exception keeps an earlier output file as it was.
+        raise SystemExit(1)
+    output.write(job.writer.end().encode())
+    return 1 if errors else 0
 
 
 def evaluate(args: Namespace) -> int:

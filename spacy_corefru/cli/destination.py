@@ -9,7 +9,25 @@ from pathlib import Path
 from secrets import token_hex
 from typing import BinaryIO
 
-from .records import STANDARD_INPUT
+from ..formats.readers import STANDARD_INPUT
+
+_FORMAT_EXTENSIONS = frozenset(
+    """.json .jsonl .ndjson .jl .csv .tsv .conllu .conll .html .htm .xhtml .xml .yaml .yml .pdf .rtf .doc .docx .odt
+    .xls .xlsx .xlsm .ods .ppt .pptx .epub .fb2 .mobi .parquet .feather .sqlite .db .pkl .spacy .png .jpg .svg .zip
+    .gz .bz2 .xz .zst .7z .rar .tar""".split()
+)
+
+
+def extension_of(name: str | None) -> str:
+    """In lower case; empty for standard output."""
+    return Path(name or "").suffix.lower()
+
+
+def refuse_other_format(name: str | None, own_extensions: Sequence[str], advice: str) -> None:
+    """Raise a `ValueError` if the file's extension would make programs take it for what it is not."""
+    extension = extension_of(name)
+    if extension in _FORMAT_EXTENSIONS and extension not in own_extensions:
+        raise ValueError(f"{name} would not be a {extension} file: {advice}")
 
 
 def _is_input(target: os.stat_result, inputs: Sequence[str]) -> bool:
@@ -23,6 +41,7 @@ def _is_input(target: os.stat_result, inputs: Sequence[str]) -> bool:
 
 @contextmanager
 def open_output(name: str | None, inputs: Sequence[str]) -> Iterator[BinaryIO]:
+    """A file takes its name only when the block ends with no exception, and never that of an input."""
     if name is None or name == "-":
         yield sys.stdout.buffer
         sys.stdout.buffer.flush()

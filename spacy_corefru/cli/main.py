@@ -8,6 +8,8 @@ import sys
 from collections.abc import Sequence
 from importlib.metadata import version
 
+from ..formats.readers import READERS
+
 EXAMPLES = {
     "annotate": """
   corefru annotate --example
@@ -16,7 +18,7 @@ EXAMPLES = {
   cat article.txt | corefru annotate - --format conllu""",
     "resolve": """
   corefru resolve article.txt
-  corefru resolve feed.csv --text-field Текст -o resolved.jsonl""",
+  corefru resolve feed.csv --text-field body -o resolved.jsonl""",
     "report": """
   corefru report novel.txt -o report.html""",
     "evaluate": """
@@ -51,13 +53,15 @@ def _encoding(value: str) -> str:
 
 
 def _add_input_options(command: argparse.ArgumentParser) -> None:
+    command.set_defaults(format=None, delimiter=",", threshold=None, rewrite_quotations=False)
     add = command.add_argument
     add("--example", action="store_true", help="read the bundled example text")
     add("-o", "--output", metavar="FILE", help="write here, not to standard output")
-    add("--text-field", metavar="NAME", help="the field of JSON Lines or CSV that has the text (default: text)")
+    add("--save-text", metavar="FILE", help="also write the texts that offsets point into: .jsonl, or .txt for one")
+    add("--text-field", metavar="NAME", help="the field or column that has the text (default: text)")
     add("--id-field", metavar="NAME", help="the field that names a record (default: its file and line)")
-    add("--input-format", choices=["text", "jsonl", "csv"], help="default: by the file's extension")
-    add("--encoding", type=_encoding, help="for files in neither UTF-8, UTF-16 nor Windows-1251")
+    add("--input-format", choices=READERS, help="default: by the file's extension, else by how it starts")
+    add("--encoding", type=_encoding, help="for a file whose encoding is not recognised")
     add("--jobs", type=_jobs, default=1, metavar="N", help="the number of processes (default: 1)")
 
 
@@ -104,6 +108,9 @@ def build_parser() -> argparse.ArgumentParser:
     )
     commands["resolve"].add_argument(
         "--threshold", type=_probability, help="the lowest score of a link that is replaced"
+    )
+    commands["resolve"].add_argument(
+        "--rewrite-quotations", action="store_true", help="replace pronouns in quoted words and dialogue too"
     )
     return parser
 

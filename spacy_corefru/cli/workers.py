@@ -9,9 +9,9 @@ from multiprocessing.connection import Connection, wait
 from typing import Any
 
 from ..components.pipeline import Renewed
+from ..formats.readers.records import Problem, Record
+from ..formats.writers import WRITERS, Entry, Settings, Writer
 from ..models.weights import WeightsError
-from .formats import Format
-from .records import Problem, Record
 
 BATCH_CHARACTERS = 100_000
 BATCH_RECORDS = 200
@@ -19,20 +19,32 @@ BATCH_RECORDS = 200
 Batch = list[tuple[int, Record | Problem]]
 
 
-@dataclass
-class Worker:
+@dataclass(frozen=True)
+class Job:
+    """What is to be done with each record, as plain data that can go to another process."""
+
+    command: str
+    settings: Settings
     model: str | None
     nouns: bool
-    format: Format
 
-    def __post_init__(self) -> None:
-        self.nlp = Renewed(self.model, self.nouns)
+    @property
+    def writer(self) -> Writer:
+        """That of the command's format."""
+        return WRITERS[self.command][self.settings.format]
+
+
+class _Worker:
+    def __init__(self, job: Job) -> None:
+        self.job, self.nlp = job, Renewed(job.model, job.nouns)
 
     def __call__(self, batch: Batch) -> list[str | Problem]:
         try:
             docs = iter(self.nlp.many([item.text for _, item in batch if isinstance(item, Record)]))
             return [
-                item if isinstance(item, Problem) else self.format.document(next(docs), item.id, number)
+                item
+                if isinstance(item, Problem)
+                else self.job.writer.piece(Entry(next(docs), item.id, number), self.job.settings)
                 for number, item in batch
             ]
         except WeightsError:
@@ -43,9 +55,9 @@ class Worker:
             return [Problem(batch[0][1].place, str(error) or type(error).__name__)]
 
 
-def _serve(link: Connection, model: str | None, nouns: bool, format: Format) -> None:
+def _serve(link: Connection, job: Job) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    worker, parent = Worker(model, nouns, format), parent_process()
+    worker, parent = _Worker(job), parent_process()
     while parent and parent.sentinel not in wait([link, parent.sentinel]):
         try:
             link.send(worker(link.recv()))
@@ -66,7 +78,9 @@ def _batches(items: Iterable[Record | Problem]) -> Iterator[Batch]:
         yield batch
 
 
-def process(items: Iterable[Record | Problem], worker: Worker, jobs: int) -> Generator[str | Problem, None, None]:
+def process(items: Iterable[Record | Problem], job: Job, jobs: int) -> Generator[str | Problem, None, None]:
+    """The written piece or the problem of each item, in order, from `jobs` processes."""
+    worker = _Worker(job)  # A pipeline that cannot be loaded fails here, and not in every process.
     if jobs == 1:
         for batch in _batches(items):
             yield from worker(batch)
@@ -77,7 +91,7 @@ def process(items: Iterable[Record | Problem], worker: Worker, jobs: int) -> Gen
         for _ in range(jobs):
             ours, theirs = Pipe()
             with theirs:
-                child = Process(target=_serve, args=(theirs, worker.model, worker.nouns, worker.format))
+                child = Process(target=_serve, args=(theirs, job))
                 child.start()
                 children[ours] = child
         yield from _share_out(_batches(items), list(children))

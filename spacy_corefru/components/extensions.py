@@ -1,54 +1,81 @@
-"""The extension attributes. They are getters over what `annotations` stores."""
+"""The extension attributes. They are getters over what a Doc stores.
+
+A token may be wider than the word in it («Рогов</a», «РФ.Он»), so it answers for what starts inside it.
+"""
 
 from spacy.tokens import Doc, Span, Token
 
+from ..document.groups import is_bare, span_at
+from ..document.index import Annotations, read_annotations
+from ..document.links import StoredLink
+from ..document.names import MENTIONS
+from ..document.person import Person
 from ..names.record import PersonName
-from .annotations import read
-from .person import Person, span_at
+from ..text.text import Extent
 
 
 def _persons(doc: Doc) -> list[Person]:
-    stored = read(doc)
-    return [stored.person(doc, i) for i in range(len(stored.persons))]
+    found = read_annotations(doc)
+    return [found.person(doc, i) for i in range(len(found.persons))]
+
+
+def _marks_in(found: Annotations, token: Token) -> list[Extent]:
+    return list(found.marks_from(token.idx, token.idx + len(token)))
+
+
+def _marks_of(found: Annotations, span: Span) -> list[Extent]:
+    """Those that have just these tokens."""
+    marks = [mark for mark in _marks_in(found, span[0]) if span[-1].idx < mark[1] <= span.end_char] if len(span) else []
+    return [mark for mark in marks if str(mark[0]) == span.id_] or marks
 
 
 def _person_name(span: Span) -> PersonName | None:
-    name = read(span.doc).names.get((span.start_char, span.end_char))
-    return PersonName(**name[0]) if name else None
+    found = read_annotations(span.doc)
+    if is_bare(span.doc, MENTIONS) and len(span.doc.spans[MENTIONS]):
+        raise ValueError("The names of this Doc are bare spans, as after Doc.from_docs. Annotate it: doc = nlp(doc).")
+    return next((found.names[mark] for mark in _marks_of(found, span) if mark in found.names), None)
 
 
-def _person_between(doc: Doc, start: int, end: int, one_token: bool) -> Person | None:
-    stored = read(doc)
-    owner = stored.owner_between(start, end, one_token)
-    return None if owner is None else stored.person(doc, owner)
+def _first_person(doc: Doc, found: Annotations, owners: list[int | None]) -> Person | None:
+    return next((found.person(doc, owner) for owner in owners if owner is not None), None)
 
 
 def _span_person(span: Span) -> Person | None:
-    return _person_between(span.doc, span.start_char, span.end_char, len(span) == 1) if len(span) else None
+    found = read_annotations(span.doc)
+    extents = [*_marks_of(found, span), (span.start_char, span.end_char)]
+    person = _first_person(span.doc, found, list(map(found.owner_of_mention, extents))) if len(span) else None
+    return person or (_token_person(span[0]) if len(span) == 1 else None)
 
 
 def _token_person(token: Token) -> Person | None:
-    return _person_between(token.doc, token.idx, token.idx + len(token), True)
+    found = read_annotations(token.doc)
+    starts = [token.idx, *(start for start, _ in _marks_in(found, token))]
+    return _first_person(token.doc, found, list(map(found.owner_of_word, starts)))
+
+
+def _link(token: Token) -> StoredLink | None:
+    found = read_annotations(token.doc)
+    return next((found.links[start] for start, _ in _marks_in(found, token) if start in found.links), None)
 
 
 def _antecedents(token: Token) -> list[Token]:
-    link = read(token.doc).links.get(token.idx)
+    link = _link(token)
     return [span_at(token.doc, head)[0] for head in link.heads] if link else []
 
 
 def _antecedent_score(token: Token) -> float | None:
-    link = read(token.doc).links.get(token.idx)
+    link = _link(token)
     return link.score if link else None
 
 
 def _resolved_edits(doc: Doc) -> list:
-    from ..output.resolved import resolve
+    from ..rewrite.resolved import resolve
 
     return resolve(doc).edits
 
 
 def _resolved_text(doc: Doc) -> str:
-    from ..output.resolved import resolve
+    from ..rewrite.resolved import resolve
 
     return resolve(doc).text
 

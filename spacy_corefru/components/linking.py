@@ -8,12 +8,15 @@ from spacy.training import Example
 
 from ..anaphora.candidates import Anaphors, Candidates, Named, find_anaphors, find_candidates
 from ..anaphora.decoding import Options, best_links
-from ..russian.government import governed_case
+from ..anaphora.government import governed_case
+from ..document.clusters import DEFAULT_PREFIX, clusters_renewed, stored_prefix
+from ..document.links import StoredLink, read_links, write_links
+from ..document.names import MENTIONS, read_mentions
+from ..document.nouns import remove_chains
+from ..document.persons import read_persons
+from ..document.words import Words
 from ..russian.pronouns import possible_cases
-from . import annotations
 from .stepwise import Steps, Stepwise
-from .stored import StoredLink
-from .words import Words
 
 Cases = dict[int, dict[str, float]]
 
@@ -49,14 +52,18 @@ class PronounLinker(Stepwise):
                 StoredLink(
                     words.of_word(link.pronoun),
                     list(map(words.of_word, link.heads)),
-                    link.score,
+                    round(link.score, 4),
                     governed_case(words, link.pronoun)
                     or max(possible_cases(words.key(link.pronoun)), key=cases[link.pronoun].__getitem__, default=None),
                 )
                 for link in best_links(anaphors, candidates, options)
                 if link.score >= threshold
             ]
-        annotations.write_links(doc, links, self.cluster_prefix)
+        prefix = self.cluster_prefix or stored_prefix(doc, MENTIONS) or DEFAULT_PREFIX
+        with clusters_renewed(doc, prefix):
+            if links != read_links(doc):
+                remove_chains(doc)
+            write_links(doc, links, prefix)
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
         from ..training.scorers import score_links
@@ -66,13 +73,14 @@ class PronounLinker(Stepwise):
 
 def named_mentions(doc: Doc, words: Words) -> list[Named]:
     """The names that earlier components found, if any."""
-    stored = annotations.read(doc)
+    persons = read_persons(doc)
+    owners = {extent: i for i, person in enumerate(persons) for extent in person.mentions}
     names = []
-    for mention in annotations.stored_mentions(doc, words) or ():
+    for mention in read_mentions(doc, words) or ():
         extent = words.extent(mention.start, mention.end)
         named = [i for i in range(mention.start, mention.end) if words.words[i].capitalised and len(words.key(i)) > 2]
         head = next((i for i in named if not words.key(i).endswith(".")), mention.start)
-        person = stored.owners.get(extent)
-        gender = mention.name.gender if person is None else stored.persons[person]["gender"]
+        person = owners.get(extent)
+        gender = mention.name.gender if person is None else persons[person].identity.gender
         names.append(Named(mention.start, mention.end, head, person, gender, mention.descriptor_head))
     return names

@@ -13,6 +13,11 @@ from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.vocab import Vocab
 
+from ..document.clusters import clusters_renewed, replace_names
+from ..document.names import MENTIONS, as_stored, read_mentions
+from ..document.nouns import remove_chains
+from ..document.persons import StoredPerson, has_persons, read_persons, write_persons
+from ..document.words import Words, require_russian
 from ..models.weights import Arrays, bundled_arrays, damaged, require_shapes
 from ..names.aliases import comparable_forms
 from ..names.clustering import Weights, cluster, cluster_published
@@ -20,11 +25,9 @@ from ..names.gathering import gather
 from ..names.known import KnownPeople
 from ..names.pair_features import EXTENDED, PUBLISHED
 from ..names.record import Mention
-from . import annotations
 from .network import StoredWeights
 from .person_mentions import PersonMentions
 from .stepwise import Steps, Stepwise
-from .words import Words, require_russian
 
 # For each method: its features, its clustering, and the name of its bundled weights.
 METHODS = {
@@ -42,12 +45,12 @@ def default_finder() -> PersonMentions:
 
 def _mentions(doc: Doc, words: Words) -> list[Mention]:
     """The names from upstream. If there are none, or they are bare spans, this finds or parses them."""
-    if annotations.MENTIONS not in doc.spans:
+    if MENTIONS not in doc.spans:
         default_finder()(doc)
-    mentions = annotations.stored_mentions(doc, words)
-    if mentions is None or not annotations.has_names(doc):
-        mentions = default_finder().parse(words, doc.spans[annotations.MENTIONS])
-        annotations.write_mentions(doc, words, mentions)
+    mentions = read_mentions(doc, words)
+    if mentions is None:
+        mentions = default_finder().parse(words, doc.spans[MENTIONS])
+        replace_names(doc, [as_stored(words, mention) for mention in mentions])
     return mentions
 
 
@@ -84,9 +87,12 @@ class NameCoref(StoredWeights, Stepwise, Pipe):
         persons = []
         for id, members in by_id.items():
             own = [mentions[i] for i in sorted(members)]
-            extents = [list(words.extent(mention.start, mention.end)) for mention in own]
-            persons.append({"id": id, **gather([mention.name for mention in own]), "mentions": extents})
-        annotations.write_persons(doc, persons, self.cluster_prefix)
+            extents = [words.extent(mention.start, mention.end) for mention in own]
+            persons.append(StoredPerson(id, gather([mention.name for mention in own]), extents))
+        with clusters_renewed(doc, self.cluster_prefix):
+            if not has_persons(doc) or persons != read_persons(doc):
+                remove_chains(doc)
+            write_persons(doc, persons, self.cluster_prefix)
 
     def initialize(self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None) -> None:
         """Fit the pair weights on the examples' `gold_names`. If they have none, the weights stay."""

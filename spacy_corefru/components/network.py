@@ -12,11 +12,11 @@ from spacy.training import Example
 from spacy.vocab import Vocab
 from thinc.api import Model, Optimizer
 
+from ..document.words import require_russian
 from ..models.layers import param
 from ..models.vectors import Vectors, bundled_vectors
 from ..models.weights import Arrays, bundled_arrays, dump_arrays, load_arrays, require_shapes
 from .stepwise import Stepwise
-from .words import require_russian
 
 WEIGHTS_FILE = "weights.npz"
 

@@ -9,20 +9,24 @@ from spacy.training import Example
 
 from ..anaphora.candidates import Named
 from ..anaphora.decoding import Options, likely_options
+from ..document.clusters import DEFAULT_PREFIX, clusters_renewed, stored_prefix
+from ..document.index import read_annotations
+from ..document.links import LINKS, has_links
+from ..document.nouns import StoredPhrase, write_chains
+from ..document.persons import has_persons
+from ..document.words import Words
 from ..models.inference import read
 from ..models.inputs import Inputs
 from ..models.ranker import rank, spread
 from ..models.vectors import Vectors
-from ..nouns.chains import join_heads, merge_overlaps
+from ..nouns.chains import Phrase, join_heads, phrases_of
 from ..nouns.edges import SIDES, EdgeMaker
 from ..nouns.features import BATCH, LinkMaker
 from ..nouns.heads import NOBODY, Heads, find_heads, with_long_titles
 from ..nouns.pro_forms import place_adverbs, unnamed_speakers
-from . import annotations
 from .linking import named_mentions
 from .network import NetworkPipe
 from .stepwise import Steps
-from .words import Words
 
 
 def link_maker(words: Words, heads: Heads, inputs: Inputs, vectors: Vectors) -> LinkMaker:
@@ -35,28 +39,27 @@ class NounCoref(NetworkPipe):
     factory = "noun_coref"
 
     def steps(self, doc: Doc, words: Words) -> Steps[None]:
-        if not annotations.has_persons(doc) or annotations.LINKS not in doc.spans:
-            missing = "pronoun_anaphora" if annotations.has_persons(doc) else "name_coref"
+        links = read_annotations(doc).links
+        if not has_persons(doc) or not has_links(doc):
+            missing = "pronoun_anaphora" if has_persons(doc) else "name_coref"
             raise ValueError(f"noun_coref builds on {missing}. Add that to the pipeline before it.")
         names = named_mentions(doc, words)
         heads = find_heads(words, names)
-        links = annotations.read(doc).links
         antecedents = words.starts.searchsorted([start for link in links.values() for start, _ in link.heads])
         yield
         chains = (yield from self.find_chains(words, names, heads, set(antecedents.tolist()))) if len(heads) else []
         speakers = unnamed_speakers(words, set(words.starts.searchsorted(list(links)).tolist()))
-        chains += [[(word, word + 1, [word]) for word in chain] for chain in speakers]
-        annotations.write_nouns(
-            doc,
-            [
-                [[*words.extent(start, end), words.starts[own].tolist()] for start, end, own in chain]
-                for chain in chains
-            ],
-        )
+        chains += [[Phrase(word, word + 1, [word]) for word in chain] for chain in speakers]
+        phrases = [
+            [StoredPhrase(words.extent(start, end), words.starts[own].tolist()) for start, end, own in chain]
+            for chain in chains
+        ]
+        with clusters_renewed(doc, stored_prefix(doc, LINKS) or DEFAULT_PREFIX):
+            write_chains(doc, phrases)
 
     def find_chains(
         self, words: Words, names: list[Named], heads: Heads, antecedents: set[int]
-    ) -> Steps[list[list[tuple[int, int, list[int]]]]]:
+    ) -> Steps[list[list[Phrase]]]:
         """The mentions of each chain: their ranges of words, and their heads."""
         network = self.network
         inputs = words.inputs(network.attrs["vectors"])
@@ -78,7 +81,8 @@ class NounCoref(NetworkPipe):
         edges |= {adverb: (adverb, adverb + 1) for adverb in adverbs.values()}
         others = sorted(head for chain in chains for head in chain if head not in edges)
         edges |= self._edges(words, states, np.array(others, dtype=int))
-        return [merge_overlaps([(*edges[head], head) for head in chain]) for chain in chains]
+        cores = {name.head: (name.start, name.end) for name in names}
+        return phrases_of(chains, edges, cores)
 
     def _edges(self, words: Words, states: np.ndarray, heads: np.ndarray) -> dict[int, tuple[int, int]]:
         maker, edges = EdgeMaker(words), {}

@@ -10,6 +10,9 @@ from spacy.util import filter_spans
 from spacy.vocab import Vocab
 from thinc.api import Model
 
+from ..document.clusters import replace_names
+from ..document.names import as_stored
+from ..document.words import Words
 from ..models.inputs import Inputs
 from ..models.tagger import BEGIN, INSIDE, OUTSIDE, decode, harmonise, tag
 from ..models.weights import Arrays
@@ -20,10 +23,8 @@ from ..names.record import Mention
 from ..names.recovery import missed_names, without_stray_words
 from ..names.suspects import suspects
 from ..russian.lexicon import Lexicon
-from . import annotations
 from .network import NetworkPipe
 from .stepwise import Steps
-from .words import Words
 
 METHODS = ("tagger", "ents", "rules")
 PERSON_LABELS = ("PER", "PERSON")
@@ -56,7 +57,7 @@ class PersonMentions(NetworkPipe):
             mentions = normalise(words, mend(words, find_by_rules(words, self.lexicon), self.lexicon), self.lexicon)
         else:
             mentions = yield from self._find_by_tagger(words)
-        annotations.write_mentions(doc, words, mentions)
+        replace_names(doc, [as_stored(words, mention) for mention in mentions])
 
     def _find_by_tagger(self, words: Words) -> Steps[list[Mention]]:
         inputs, rows = self._inputs(words), suspects(words)

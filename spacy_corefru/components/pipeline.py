@@ -13,8 +13,9 @@ from ..limits import MOST_CHARACTERS, too_long
 COMPONENTS = ("person_mentions", "name_coref", "pronoun_anaphora", "noun_coref")
 TOKENIZER_CACHE = 100_000
 """spaCy's default of 10,000 strings is small for an inflected language."""
-_NO_WORDS = re.compile("[^А-яЁё]{500}")
-"""spaCy peels marks off a word one by one, in quadratic time. With a run this long, it is left as one token."""
+_MANY_MARKS = re.compile(r"(?:[^\W_]*[\W_]){12}|.{200}")
+"""spaCy peels marks off a stretch with no spaces one by one, in quadratic time. Such a stretch is left as one token,
+which changes no result: the components find the words in it themselves."""
 
 
 def load_pipeline(model: str | None, nouns: bool = True) -> Language:
@@ -29,7 +30,7 @@ def load_pipeline(model: str | None, nouns: bool = True) -> Language:
         nlp.remove_pipe(name)
     if isinstance(nlp.tokenizer, Tokenizer):
         nlp.tokenizer.max_cache_size = TOKENIZER_CACHE
-        nlp.tokenizer.token_match = nlp.tokenizer.token_match or _NO_WORDS.search
+        nlp.tokenizer.token_match = nlp.tokenizer.token_match or _MANY_MARKS.match
     nlp.max_length = MOST_CHARACTERS
     return nlp
 

@@ -9,6 +9,7 @@ from thinc.api import Model
 from ..anaphora.candidates import Anaphors, Candidates
 from ..anaphora.decoding import Options, likely_options
 from ..anaphora.features import PairMaker
+from ..document.words import Words
 from ..models.encoder import SYNTAX, SYNTAX_COLUMNS
 from ..models.inference import read
 from ..models.layers import dense, softmax
@@ -18,7 +19,6 @@ from ..russian.pronouns import POSSESSIVE
 from .linking import Cases, PronounLinker
 from .network import NetworkPipe
 from .stepwise import Steps
-from .words import Words
 
 THRESHOLD = 0.4
 CONTEXT = 12

@@ -13,6 +13,7 @@ from spacy.vocab import Vocab
 from ..anaphora.candidates import Anaphors, Candidates
 from ..anaphora.decoding import Options, pair_options
 from ..anaphora.parse_features import Parse, ParseFeatures, forest_pairs
+from ..document.words import Words, require_russian
 from ..models.forest import Forest
 from ..models.weights import Arrays, damaged
 from ..names.record import CASE_NAMES
@@ -20,7 +21,6 @@ from ..russian.pronouns import POSSESSIVE, PRONOUNS
 from .linking import Cases, PronounLinker
 from .network import StoredWeights
 from .stepwise import Steps
-from .words import Words, require_russian
 
 _GET_A_MODEL = 'Run `python -m spacy download ru_core_news_lg`, and add the component to spacy.load("ru_core_news_lg").'
 
@@ -41,13 +41,14 @@ def read_parse(doc: Doc, words: Words) -> Parse:
         raise ValueError(f"The forest needs a tagger and a dependency parser before it. {_GET_A_MODEL}")
     if not doc.vocab.vectors_length:
         raise ValueError(f"The forest needs word vectors, and this pipeline has none. {_GET_A_MODEL}")
-    tokens = [doc[i] for i in words.tokens.tolist()]
+    places = words.tokens(doc)
+    tokens = [doc[i] for i in places.tolist()]
     tags = [
         [f"pos={token.pos_}", f"dep={token.dep_}", f"ent={token.ent_type_}", *token.morph]
         + [f"form={word.key}"] * (word.key in PRONOUNS)
         for token, word in zip(tokens, words.words, strict=True)
     ]
-    heads = np.searchsorted(words.tokens, [token.head.i for token in tokens]).clip(0, len(tokens) - 1)
+    heads = np.searchsorted(places, [token.head.i for token in tokens]).clip(0, len(tokens) - 1)
     vectors = np.array([doc.vocab.get_vector(token.lower) for token in tokens], dtype="float32")
     return Parse(tags, heads, vectors)
 
@@ -102,7 +103,8 @@ class PronounForest(PronounLinker, StoredWeights, Pipe):
         batches = self.pair_chances(doc, words, anaphors, candidates)
         options = {word: own for batch in batches for word, own in pair_options(*batch).items()}
         yield
-        tagged = {word: tagged_case(doc[words.tokens[word]]) for word in options}
+        tokens = words.tokens(doc)
+        tagged = {word: tagged_case(doc[tokens[word]]) for word in options}
         return options, {word: {case: case == tagged[word] for case in (*CASE_NAMES, POSSESSIVE)} for word in options}
 
     def initialize(

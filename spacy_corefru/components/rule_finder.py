@@ -14,7 +14,7 @@ from ..names.rules.context_rules import RULES, Rule
 from ..names.rules.flags import flag_words
 from ..russian.lexicon import Lexicon
 from ..russian.morphology import CODES
-from ..russian.text import Text
+from ..text.text import Text
 
 PASSES = 2
 """A word listed in one pass is a name beside which others are judged in the next."""

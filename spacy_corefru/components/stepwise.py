@@ -11,7 +11,7 @@ from typing import TypeVar
 
 from spacy.tokens import Doc
 
-from .words import Words
+from ..document.words import Words
 
 Result = TypeVar("Result")
 Steps = Generator[None, None, Result]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..russian.morphology import CODES, TRAITS
-from ..russian.text import Text
+from ..text.text import Text
 from .layers import BLOCK
 from .vectors import Vectors
 

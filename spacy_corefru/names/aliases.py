@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import Levenshtein
 
 from ..russian.spelling import fold, is_latin
-from ..russian.text import Text
+from ..text.text import Text
 from .comparison import Form
 from .record import Mention
 

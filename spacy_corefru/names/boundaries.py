@@ -9,7 +9,7 @@ from ..russian.declension import FIRST
 from ..russian.diminutives import common_genders
 from ..russian.lexicon import Lexicon, listed
 from ..russian.morphology import Word
-from ..russian.text import Text
+from ..text.text import Text
 from .descriptors import address_before
 from .division import Range, divide
 from .eponyms import names_a_thing

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from ..russian.declension import FEM, GENDERS, MASC
 from ..russian.lexicon import Lexicon
 from ..russian.morphology import CASES, Word
-from ..russian.text import Text
+from ..text.text import Text
 from .descriptors import Title, address_before, noun_gender, short_address
 
 Evidence = dict[str, list[float]]

@@ -8,7 +8,7 @@ from ..russian.declension import FEM, MASC
 from ..russian.dictionary import CACHE_SIZE, analyzer, main_case, parses
 from ..russian.lexicon import Lexicon
 from ..russian.morphology import CASES, Word
-from ..russian.text import Text
+from ..text.text import Text
 
 LONGEST_DESCRIPTOR = 9
 _LINKING_PREPOSITIONS = ("по", "при", "в")

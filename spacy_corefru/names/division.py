@@ -8,7 +8,7 @@ from itertools import pairwise
 import numpy as np
 
 from ..russian.declension import FIRST, LAST, PATRONYMIC
-from ..russian.text import Text
+from ..text.text import Text
 from .comparison import Form
 from .context import GENITIVE, RELATIONS
 from .eponyms import IN_HONOUR

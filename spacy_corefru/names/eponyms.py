@@ -1,7 +1,7 @@
 """Names that belong to things: streets, prizes, ships and firms called after a person."""
 
 from ..russian.lexicon import Lexicon, listed
-from ..russian.text import Text
+from ..text.text import Text
 
 IN_HONOUR = ("имени", "им.")
 _EPITHETS = frozenset({"святой", "св.", "академик", "маршал", "генерал", "адмирал", "летчик", "космонавт"})

@@ -2,13 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from typing import Any
 
 from ..russian.diminutives import formal_names
 from ..russian.east_asian import is_east_asian
 from ..russian.spelling import fold, is_latin
 from .comparison import is_initial
-from .record import PersonName
+from .record import Identity, PersonName
 
 
 def _fullest(parts: Iterable[str | None]) -> str | None:
@@ -34,8 +33,8 @@ def _fullest(parts: Iterable[str | None]) -> str | None:
     return max(common or counts, key=rank, default=None)
 
 
-def gather(names: Sequence[PersonName]) -> dict[str, Any]:
-    """The fields of `Person` that describe the name."""
+def gather(names: Sequence[PersonName]) -> Identity:
+    """The fullest form of each part among the names of one person."""
     own = [name for name in names if not is_latin(name.normal)] or names
     first, patronymic, last, suffix = (
         _fullest(getattr(name, part) for name in own) for part in ("first", "patronymic", "last", "suffix")
@@ -43,14 +42,14 @@ def gather(names: Sequence[PersonName]) -> dict[str, Any]:
     nickname = _fullest(name.nickname for name in names)
     east_asian = first and last and is_east_asian(fold(last), fold(first))
     name = " ".join(filter(None, (last, first) if east_asian else (first, patronymic, last))) or nickname or ""
-    return {
-        "name": name + (("-" if suffix.islower() else " ") + suffix if suffix else ""),
-        "first": first,
-        "patronymic": patronymic,
-        "last": last,
-        "nickname": nickname,
-        "suffix": suffix,
-        "gender": _fullest(name.gender for name in names),
-        "addresses": list(dict.fromkeys(name.address for name in names if name.address)),
-        "descriptors": list(dict.fromkeys(name.descriptor for name in names if name.descriptor)),
-    }
+    return Identity(
+        name=name + (("-" if suffix.islower() else " ") + suffix if suffix else ""),
+        first=first,
+        patronymic=patronymic,
+        last=last,
+        nickname=nickname,
+        suffix=suffix,
+        gender=_fullest(name.gender for name in names),
+        addresses=tuple(dict.fromkeys(name.address for name in names if name.address)),
+        descriptors=tuple(dict.fromkeys(name.descriptor for name in names if name.descriptor)),
+    )

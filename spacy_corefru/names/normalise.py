@@ -9,7 +9,7 @@ import numpy as np
 from ..russian.declension import FEM, family_members
 from ..russian.lexicon import Lexicon
 from ..russian.spelling import fold
-from ..russian.text import Text
+from ..text.text import Text
 from .context import weigh_context
 from .descriptors import address_before, agrees, descriptor_after, descriptor_before, short_address
 from .joint import choose, options_of, share_case, weigh_together

@@ -1,6 +1,7 @@
 """A parsed name mention."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 CASE_NAMES = ("nom", "gen", "dat", "acc", "ins", "loc")
 
@@ -38,3 +39,17 @@ class Mention:
     """The word of the title or job that stands before the name."""
     quoted: bool = False
     """Whether it stands in someone's direct speech."""
+
+
+class Identity(NamedTuple):
+    """What all the names of one person say together. The fields are those of `Person`."""
+
+    name: str
+    first: str | None
+    patronymic: str | None
+    last: str | None
+    nickname: str | None
+    suffix: str | None
+    gender: str | None
+    addresses: tuple[str, ...]
+    descriptors: tuple[str, ...]

@@ -10,7 +10,7 @@ from ..russian.declension import FIRST, LAST, PATRONYMIC
 from ..russian.diminutives import common_genders
 from ..russian.lexicon import Lexicon
 from ..russian.spelling import fold
-from ..russian.text import Text
+from ..text.text import Text
 from .boundaries import is_name, may_name
 from .division import Range
 from .record import Mention

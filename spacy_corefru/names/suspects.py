@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from ..russian.morphology import CELLS, TRAITS, Word
-from ..russian.text import Text
+from ..text.text import Text
 from .pieces import PARTICLES
 
 _SURNAME_ENDING = re.compile("..(?:[ое]в|ин|[сц]к)(?:|а|у|е|ы[мх]?|о[йм]|ий|ая|ого|ому|им|ую)$")

@@ -1,10 +1,13 @@
 """From the scores of pairs of heads to chains. Two different persons never end up in one."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from ..anaphora.decoding import Options
 from .heads import NOBODY, Heads
+
+Ranges = Mapping[int, tuple[int, int]]
 
 LINK_THRESHOLD = 0.35
 PERSON_THRESHOLD = 0.85
@@ -42,13 +45,42 @@ def join_heads(heads: Heads, options: Options) -> list[list[int]]:
     return list(chains.values())
 
 
-def merge_overlaps(mentions: Sequence[tuple[int, int, int]]) -> list[tuple[int, int, list[int]]]:
-    """«Президент» and «Путин» of «президент России Путин» are one mention. Each is (start, end, head)."""
-    merged: list[tuple[int, int, list[int]]] = []
-    for start, end, head in sorted(mentions):
-        if merged and start < merged[-1][1]:
-            merged[-1] = merged[-1][0], max(end, merged[-1][1]), merged[-1][2]
+class Phrase(NamedTuple):
+    """A mention as a range of words, with the words that head it."""
+
+    start: int
+    end: int
+    heads: list[int]
+
+
+def phrases_of(chains: Sequence[Sequence[int]], edges: Ranges, names: Ranges) -> list[list[Phrase]]:
+    """The mentions of each chain of heads. `edges` has each head's phrase, and `names` each name by its head.
+
+    No phrase is in two chains. If «мост» and «Хайратон» both grow into «мост Хайратон», a name keeps the phrase, or
+    else the earlier head. Another name that claims it is left with its own words.
+    """
+    kept: list[list[Phrase]] = [[] for _ in chains]
+    claims = [
+        (phrase, row)
+        for row, chain in enumerate(chains)
+        for phrase in _merge_overlaps([Phrase(*edges[head], [head]) for head in chain])
+    ]
+    taken = set()
+    for phrase, row in sorted(claims, key=lambda claim: (names.keys().isdisjoint(claim[0].heads), min(claim[0].heads))):
+        if (phrase.start, phrase.end) in taken:
+            kept[row] += [Phrase(*names[head], [head]) for head in phrase.heads if head in names]
         else:
-            merged.append((start, end, []))
-        merged[-1][2].append(head)
+            kept[row].append(phrase)
+            taken.add((phrase.start, phrase.end))
+    return [sorted(chain) for chain in kept if chain]
+
+
+def _merge_overlaps(phrases: Sequence[Phrase]) -> list[Phrase]:
+    """«Президент» and «Рогов» of «президент России Рогов» are one mention."""
+    merged: list[Phrase] = []
+    for phrase in sorted(phrases):
+        if merged and phrase.start < merged[-1].end:
+            last = merged.pop()
+            phrase = Phrase(last.start, max(phrase.end, last.end), last.heads + phrase.heads)
+        merged.append(phrase)
     return merged

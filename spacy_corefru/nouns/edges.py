@@ -4,7 +4,7 @@ import numpy as np
 
 from ..anaphora.features import steps
 from ..models.ranker import Pairs
-from ..russian.text import Text
+from ..text.text import Text
 
 EDGE_FEATURES = 16
 SIDES = {"left.": -np.arange(11), "right.": np.arange(17)}

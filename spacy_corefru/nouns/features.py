@@ -8,7 +8,7 @@ from ..anaphora.features import NONE, Choices, steps
 from ..models.ranker import Pairs
 from ..russian.morphology import CODES
 from ..russian.pronouns import PLURAL
-from ..russian.text import Text
+from ..text.text import Text
 from .heads import NOBODY, Heads
 
 LINK_FEATURES = 48

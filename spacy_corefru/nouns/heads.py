@@ -7,7 +7,7 @@ import numpy as np
 
 from ..anaphora.candidates import NOT_A_PRONOUN, Named, find_anaphors, find_candidates
 from ..russian.morphology import CODES
-from ..russian.text import Text
+from ..text.text import Text
 
 NOBODY = -1
 LONGEST_ACRONYM = 5

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..anaphora.candidates import find_anaphors
 from ..russian.pronouns import ANY, Kind
-from ..russian.text import Text
+from ..text.text import Text
 from .heads import NOBODY, Heads
 
 LONGEST_PLACE = 7

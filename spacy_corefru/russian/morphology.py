@@ -59,6 +59,11 @@ class Word:
         return (self.traits[TRAITS[trait]] / 255) ** 2
 
     @property
+    def stem(self) -> str:
+        """The key less its case ending."""
+        return _stem(self.key)
+
+    @property
     def capitalised(self) -> bool:
         return self.text[:1].isupper()
 
@@ -72,8 +77,6 @@ def analyse(token: str) -> Word:
     if _USUAL_WORD.fullmatch(token):
         return _word(token, token.lower(), _LOWER if token.islower() else _TITLE)
     text = clean(token[: 4 * LONGEST_WORD]).strip()
-    # A signature comes as one token with its line: «____/Лапина». So does a footnote: «Пушкин[1».
-    text = text.strip("/\\|_*").split("[")[0] or text if any(map(str.isalpha, text)) else text
     # «В.Путин» is a single token, and is read as the word in it.
     inner = max(RUSSIAN.findall(text.lower()), key=len, default="")
     return _word(text, inner if len(inner) > 2 else text.lower(), _shape(text))
@@ -98,6 +101,11 @@ def _shape(text: str) -> bytes:
 _LOWER, _TITLE = _shape("слово"), _shape("Слово")
 
 
+def _stem(key: str) -> str:
+    ending = _ENDING.search(key, len(key) - 3)
+    return key[: ending.start()] if ending else key
+
+
 def _word(text: str, form: str, shape: bytes) -> Word:
     form = fold(form)
     key = _MARKS.get(form, form)
@@ -105,15 +113,7 @@ def _word(text: str, form: str, shape: bytes) -> Word:
     if entry := look_up(form):
         lemma, grammar = fold(entry.lemma), _mixture(entry.tags, entry.scores) + (b"\xff" if entry.known else b"\0")
     hashed = "0" * min(len(key), 5) if key.isdigit() else key
-    ending = _ENDING.search(key, len(key) - 3)
-    parts = (
-        hashed,
-        lemma or hashed,
-        key[: ending.start()] if ending else key,
-        "3" + key[-3:],
-        "2" + key[-2:],
-        "^" + key[:3],
-    )
+    parts = (hashed, lemma or hashed, _stem(key), "3" + key[-3:], "2" + key[-2:], "^" + key[:3])
     return Word(text, key, lemma or key, grammar + shape, struct.pack("<6I", *map(code, parts)))
 
 

@@ -4,9 +4,9 @@ import re
 import unicodedata
 from os.path import commonprefix
 
-# Stress marks, soft hyphens, zero-width and direction marks, and the byte order mark.
-_INVISIBLE = dict.fromkeys(map(ord, "\u0300\u0301\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff"))
-_TYPOGRAPHY = str.maketrans("‐‑’ʼ`ѐѝЀЍ", "--'''еиЕИ") | _INVISIBLE
+INVISIBLE = "\u0300\u0301\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff"
+"""Stress marks, soft hyphens, zero-width and direction marks, and the byte order mark."""
+_TYPOGRAPHY = str.maketrans("‐‑’ʼ`ѐѝЀЍ", "--'''еиЕИ", INVISIBLE)
 _LOOKALIKES = str.maketrans("aceopxyABCEHKMOPTXáéóýëÁÉÓ", "асеорхуАВСЕНКМОРТХаеоуёАЕО")
 _PLAIN = re.compile("[а-яёА-ЯЁ]+")
 _CYRILLIC = re.compile("[а-яёА-ЯЁ]")

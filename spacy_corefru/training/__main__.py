@@ -9,10 +9,11 @@ from typing import Any
 
 from spacy.cli.train import train
 
-from .bundle import assemble, build_wheels, export_weights
+from .bundle import assemble, build_wheels, export_weights, role_network
 from .convert import convert
 from .corpora.sources import CORPORA, Source
 from .evaluate import Scores, evaluate
+from .roles import train_roles
 
 
 def flatten(scores: Scores, path: str = "") -> Iterator[tuple[str, dict[str, Any]]]:
@@ -41,6 +42,8 @@ def run(args: argparse.Namespace) -> None:
         convert(args.corpora, args.lists, work, args.teacher)
     elif args.step == "fit":
         train(args.config, work / args.config.stem, overrides={"paths.work": work.as_posix()})
+    elif args.step == "fit-roles":
+        train_roles(args.config, work)
     elif args.step == "export":
         export_weights(work, weights)
     elif args.step == "package":
@@ -63,7 +66,13 @@ def measure(args: argparse.Namespace) -> None:
         scores = compare(sources, args.split, args.work, args.weights)
     else:
         converted = args.work / "corpus"
-        scores = evaluate(assemble(args.weights), sources, args.split, converted if converted.exists() else None)
+        scores = evaluate(
+            assemble(args.weights),
+            role_network(args.weights),
+            sources,
+            args.split,
+            converted if converted.exists() else None,
+        )
         if args.pictures:
             from .plots import plot_lines
 
@@ -80,9 +89,9 @@ def measure(args: argparse.Namespace) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser("python -m spacy_corefru.training", description=__doc__)
     parser.add_argument(
-        "step", choices=["convert", "fit", "export", "evaluate", "package", "train-forest", "published"]
+        "step", choices=["convert", "fit", "fit-roles", "export", "evaluate", "package", "train-forest", "published"]
     )
-    parser.add_argument("--config", type=Path, help="the file of configs/ that `fit` runs `spacy train` on")
+    parser.add_argument("--config", type=Path, help="the file of configs/ that a `fit` step trains by")
     parser.add_argument("--corpora", type=Path, default="assets/corpora")
     parser.add_argument("--lists", type=Path, default="assets/lists")
     parser.add_argument("--work", type=Path, default="work")

@@ -9,7 +9,7 @@ from thinc.api import Model
 from ..anaphora.candidates import find_anaphors, find_candidates
 from ..anaphora.features import ARTIFICIAL, NONE, PairMaker
 from ..components.linking import named_mentions
-from ..components.words import Words
+from ..document.words import Words
 from ..models.ranker import spread
 from .gold import PARTIAL, gold_chains
 from .labels import right_pairs

@@ -10,9 +10,12 @@ from typing import Any
 import spacy
 from spacy.cli.package import package
 from spacy.language import Language
+from thinc.api import Model
 
 from ..components.network import WEIGHTS_FILE, StoredWeights
+from ..models.vectors import Vectors
 from ..models.weights import Arrays, dump_arrays, load_arrays
+from ..rewrite import roles
 
 # For each weight file, the component that it is taken from in the training output of the same name.
 TRAINED = {
@@ -38,8 +41,9 @@ def _load(path: Path) -> Arrays:
 def export_weights(work: Path, weights: Path) -> None:
     """Networks are stored in half precision, and the word vectors once for all of them."""
     files = {"vectors": _load(work / "vectors.npz")}
-    for name, component in TRAINED.items():
-        arrays = _load(work / name / "model-last" / component / WEIGHTS_FILE)
+    folders = {name: work / name / "model-last" / component for name, component in TRAINED.items()}
+    for name, folder in (folders | {roles.WEIGHTS: work / roles.WEIGHTS}).items():
+        arrays = _load(folder / WEIGHTS_FILE)
         files[name] = {
             key: array.astype("float16") if array.dtype == "float32" else array
             for key, array in arrays.items()
@@ -64,6 +68,14 @@ def assemble(
         assert isinstance(pipe, StoredWeights)
         pipe.from_arrays(_load(file) | vectors, str(file))
     return nlp
+
+
+def role_network(weights: Path) -> Model:
+    """The network of resolved text, from a folder of weights."""
+    file = weights / f"{roles.WEIGHTS}.npz"
+    return roles.load_role_network(
+        _load(file), Vectors.from_arrays(_load(weights / "vectors.npz"), str(weights)), str(file)
+    )
 
 
 def build_wheels(weights: Path, work: Path) -> None:

@@ -7,18 +7,23 @@ from typing import Any
 
 import numpy as np
 from spacy.tokens import Doc
+from thinc.api import Model
 
 from ..anaphora.candidates import nouns
-from ..components import annotations
-from ..components.pronoun_forest import tagged_case
-from ..components.words import Words
-from ..output.resolved import resolve
+from ..document.groups import span_at
+from ..document.index import read_annotations
+from ..document.words import Words
+from ..rewrite.resolved import find_replacements
+from ..rewrite.roles import ROLES
 from ..russian.pronouns import Kind
+from ..text.quotations import exact_words
 from .corpora.document import Document, Extent
 from .labels import head_mentions
+from .losses import UNKNOWN
 from .metrics.counts import Counts, summary
 from .metrics.lea import Chains, lea
 from .metrics.pronouns import GoldChains, score_pronouns
+from .roles import teacher_role
 from .scorers import answers_of, predicted_chains
 
 Scores = dict[str, Any]
@@ -34,7 +39,7 @@ class Judged:
 
     def __post_init__(self) -> None:
         self.gold = GoldChains(self.document.text, self.document.chains, self.document.includes)
-        self.stored = annotations.read(self.doc)
+        self.stored = read_annotations(self.doc)
 
     def verdicts(self) -> list[tuple[float, bool]]:
         """The score of each link of a personal pronoun, and whether it is right."""
@@ -43,7 +48,7 @@ class Judged:
 
     def chain_of_person(self, person: int) -> int | None:
         """The gold chain that most of a predicted person's names are in."""
-        chains = Counter(self.gold.chain_of(start) for start, _ in self.stored.mentions[person])
+        chains = Counter(self.gold.chain_of(start) for start, _ in self.stored.persons[person].mentions)
         return max((chain for chain in chains if chain is not None), key=chains.__getitem__, default=None)
 
 
@@ -75,25 +80,39 @@ def curve(texts: Sequence[Judged]) -> Scores:
     return table
 
 
-def replacement_scores(texts: Sequence[Judged]) -> Scores:
-    """Whether each replacement in resolved text names the right referent."""
+def replacement_scores(texts: Sequence[Judged], roles: Model) -> Scores:
+    """Whether each replacement in resolved text names the right referent, and how many there are."""
     verdicts = []
     for text in texts:
         own = []
-        for edit in resolve(text.doc).edits:
-            heads = [start for start, _ in text.stored.links[edit.pronoun].heads]
+        for link, _, _ in find_replacements(text.doc, roles):
+            pronoun, heads = link.pronoun[0], [start for start, _ in link.heads]
             # What is written is the person's name, so a description stands for its person's chain.
             owners = [None if text.stored.name_at(head) else text.stored.owner_of_head(head) for head in heads]
             chains = {
                 text.gold.chain_of(head) if owner is None else text.chain_of_person(owner)
                 for head, owner in zip(heads, owners, strict=True)
             }
-            own.append(
-                edit.pronoun in text.gold.pronouns and text.gold.fits(text.gold.pronouns[edit.pronoun][0], chains)
-            )
+            own.append(pronoun in text.gold.pronouns and text.gold.fits(text.gold.pronouns[pronoun][0], chains))
         verdicts.append(own)
-    counted = sum(len(text.gold.counted(Kind.PERSONAL)) for text in texts)
+    counted = sum(map(_unquoted_pronouns, texts))
     return _share(verdicts) | {"coverage": round(sum(map(len, verdicts)) / max(counted, 1), 4)}
+
+
+def _unquoted_pronouns(text: Judged) -> int:
+    words = Words.of(text.doc)
+    quoted = exact_words(words)
+    return sum(not quoted[words.word_at(start)] for start in text.gold.counted(Kind.PERSONAL))
+
+
+def _placed_as_parsed(text: Judged, roles: Model, reference: Doc) -> list[bool]:
+    """Whether each replacement has the case and the place that the teacher's parse calls for."""
+    verdicts = []
+    for link, role, _ in find_replacements(text.doc, roles):
+        parsed = teacher_role(span_at(reference, link.pronoun)[0])
+        if parsed != UNKNOWN:
+            verdicts.append(ROLES[parsed] == role)
+    return verdicts
 
 
 def chain_scores(texts: Sequence[Judged]) -> Scores:
@@ -106,7 +125,7 @@ def chain_scores(texts: Sequence[Judged]) -> Scores:
 
 def same_lemma_chains(doc: Doc) -> Chains:
     """A baseline: the nouns of one lemma are a chain, each with the adjectives before it; a name is one noun."""
-    words, stored = Words(doc), annotations.read(doc)
+    words, stored = Words(doc), read_annotations(doc)
     adjective = words.has("ADJF", 0.5)
     chains: dict[str, set[Extent]] = defaultdict(set)
     for i in np.flatnonzero(nouns(words)).tolist():
@@ -120,27 +139,20 @@ def same_lemma_chains(doc: Doc) -> Chains:
     return repeated, [[] for _ in repeated]
 
 
-def teacher_scores(texts: Sequence[Judged], references: Sequence[Doc]) -> Scores:
-    """The measures that need the teacher's tags: to tell which gold chains are named persons, and for case."""
+def teacher_scores(texts: Sequence[Judged], roles: Model, references: Sequence[Doc]) -> Scores:
+    """The measures that need the teacher's tags: to tell which gold chains are named persons, and for word order."""
     pronouns, descriptions, cases = [], [], []
     for text, reference in zip(texts, references, strict=True):
         words = Words(reference)
+        places = words.tokens(reference)
         heads = head_mentions(words, reference, text.gold)
         named = {
-            noun
-            for word, noun in heads.items()
-            if word < len(words) and reference[words.tokens[word]].ent_type_ == "PER"
+            noun for word, noun in heads.items() if word < len(words) and reference[places[word]].ent_type_ == "PER"
         }
         pronouns.append(_named_pronouns(text, {chain for *_, chain in named}))
         descriptions.append(_descriptions(text, named))
-        tokens = (
-            reference[words.tokens[words.between(edit.pronoun, edit.pronoun + 1)[0]]]
-            for edit in resolve(text.doc).edits
-        )
-        cases.append(
-            [tagged_case(token) == text.stored.links[token.idx].case for token in tokens if tagged_case(token)]
-        )
-    return {"named_persons": summary(pronouns), "descriptions": summary(descriptions), "case_agreement": _share(cases)}
+        cases.append(_placed_as_parsed(text, roles, reference))
+    return {"named_persons": summary(pronouns), "descriptions": summary(descriptions), "case_and_order": _share(cases)}
 
 
 def _named_pronouns(text: Judged, persons: set[int]) -> Counts:
@@ -159,7 +171,7 @@ def _named_pronouns(text: Judged, persons: set[int]) -> Counts:
 def _descriptions(text: Judged, named: set[tuple[int, int, int]]) -> Counts:
     """A description is right if its head is in its person's gold chain."""
     gold, stored = text.gold, text.stored
-    first_heads = {extent: min(heads) for chain in stored.phrase_heads for extent, heads in chain.items()}
+    first_heads = {extent: min(heads) for chain in stored.chains for extent, heads in chain}
     given = [
         (first_heads[extent], text.chain_of_person(i))
         for i, extents in enumerate(stored.descriptions)

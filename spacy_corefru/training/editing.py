@@ -35,6 +35,8 @@ def splice(
                 new[0, 2], new[0, 4], new[-1, 6] = old[root, 2], old[root, 4], old[end - 1, 6]
             parts.append(new)
             length += len(new)
+        elif done < start < end:
+            parts[-1][-1, 6] = old[end - 1, 6]
         done = end
     table: Any = np.concatenate(parts)
     table[:, 4] = (moved[table[:, 4].astype(int)].clip(0, length - 1) - np.arange(length)).astype("uint64")

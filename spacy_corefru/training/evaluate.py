@@ -6,10 +6,11 @@ from pathlib import Path
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
+from thinc.api import Model
 
-from ..components import annotations
 from ..components.linking import PronounLinker
-from ..components.person import Person
+from ..document.names import MENTIONS
+from ..document.person import Person
 from ..names.pieces import PARTICLES
 from ..russian.spelling import fold
 from .chain_measures import Judged, Scores, chain_scores, curve, link_scores, replacement_scores, teacher_scores
@@ -21,6 +22,7 @@ from .gold import NAMES, read_docs
 from .metrics.counts import Counts, summary
 from .metrics.factrueval import Fields, score_entities, score_mentions
 from .scorers import person_counts
+from .wrapping import wrapping_scores
 
 
 def track2_answer(person: Person) -> Fields:
@@ -38,7 +40,7 @@ def factrueval_scores(nlp: Language, source: Source, split: str) -> Scores:
     for name in source.documents(split):
         book = read_book(source.root, name)
         doc = nlp(book.text)
-        extents = [(span.start_char, span.end_char) for span in doc.spans[annotations.MENTIONS]]
+        extents = [(span.start_char, span.end_char) for span in doc.spans[MENTIONS]]
         answers = [track2_answer(person) for person in doc._.persons]
         counts["track1"].append(score_mentions(book, extents))
         counts["track2"].append(score_entities(book, answers))
@@ -68,7 +70,7 @@ def nominative_scores(normals_of: Callable[[str], dict[tuple[int, int], str]], r
 def normals(nlp: Language) -> Callable[[str], dict[tuple[int, int], str]]:
     def normals_of(text: str) -> dict[tuple[int, int], str]:
         doc = nlp(text)
-        return {(span.start_char, span.end_char): span._.person_name.normal for span in doc.spans[annotations.MENTIONS]}
+        return {(span.start_char, span.end_char): span._.person_name.normal for span in doc.spans[MENTIONS]}
 
     return normals_of
 
@@ -77,14 +79,14 @@ def judge(docs: Iterable[Doc], documents: Iterable[Document]) -> list[Judged]:
     return [Judged(doc, document) for doc, document in zip(docs, documents, strict=True)]
 
 
-def coreference_scores(nlp: Language, source: Source, split: str, converted: Path | None) -> Scores:
+def coreference_scores(nlp: Language, roles: Model, source: Source, split: str, converted: Path | None) -> Scores:
     documents = source.read(split)
     texts = judge(nlp.pipe(document.text for document in documents), documents)
     scores = link_scores(texts)
     if source.corpus == "rucoco":
-        scores |= chain_scores(texts) | {"replacements": replacement_scores(texts)}
+        scores |= chain_scores(texts) | {"replacements": replacement_scores(texts, roles)}
         if converted:
-            scores |= teacher_scores(texts, read_docs(nlp.vocab, converted, [f"rucoco.{split}"]))
+            scores |= teacher_scores(texts, roles, read_docs(nlp.vocab, converted, [f"rucoco.{split}"]))
         linker = nlp.get_pipe("pronoun_anaphora")
         assert isinstance(linker, PronounLinker)
         usual, linker.threshold = linker.threshold, 0.0
@@ -93,15 +95,19 @@ def coreference_scores(nlp: Language, source: Source, split: str, converted: Pat
     return scores
 
 
-def evaluate(nlp: Language, sources: dict[str, Source], split: str, converted: Path | None) -> Scores:
-    """`converted` is the folder that `convert` wrote; without it, what needs the teacher is left out."""
+def evaluate(nlp: Language, roles: Model, sources: dict[str, Source], split: str, converted: Path | None) -> Scores:
+    """`roles` is the network of resolved text. `converted` is the folder that `convert` wrote.
+
+    Without that, what needs the teacher is left out.
+    """
     scores = {"factrueval": factrueval_scores(nlp, sources["factrueval"], split)}
     with nlp.select_pipes(enable=["person_mentions", "name_coref"]):
         scores["dostoevsky"] = cluster_scores(nlp, sources["dostoevsky"].read(split))
+        scores["wrapped_names"] = wrapping_scores(nlp, (document.text for document in sources["rucoco"].read(split)))
         if split in sources["nerel"].splits():
             scores["nerel"] = cluster_scores(nlp, sources["nerel"].read(split))
         if converted:
             scores["runormas"] = nominative_scores(normals(nlp), read_docs(nlp.vocab, converted, [f"runormas.{split}"]))
     return scores | {
-        corpus: coreference_scores(nlp, sources[corpus], split, converted) for corpus in ("rucoco", "rucor")
+        corpus: coreference_scores(nlp, roles, sources[corpus], split, converted) for corpus in ("rucoco", "rucor")
     }

@@ -14,7 +14,7 @@ from ..anaphora.decoding import best_links, pair_options
 from ..anaphora.parse_features import ParseFeatures, forest_pairs
 from ..components.linking import named_mentions
 from ..components.pronoun_forest import ForestModel, read_parse
-from ..components.words import Words
+from ..document.words import Words
 from ..models.forest import LEAF, Forest
 from ..russian.pronouns import Kind
 from .gold import gold_chains

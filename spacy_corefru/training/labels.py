@@ -7,7 +7,7 @@ from spacy.tokens import Doc, Span, Token
 
 from ..anaphora.candidates import Candidates, Named
 from ..anaphora.features import NONE
-from ..components.words import Words
+from ..document.words import Words
 from ..models.ranker import spread
 from .metrics.pronouns import GoldChains
 

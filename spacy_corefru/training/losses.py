@@ -9,7 +9,7 @@ from spacy.morphology import Morphology
 from spacy.tokens import Doc
 from thinc.api import Model
 
-from ..components.words import Words
+from ..document.words import Words
 from ..models.encoder import SYNTAX, SYNTAX_COLUMNS, Encoding
 from ..models.inputs import HAS_VECTOR, Inputs, pack, word_inputs
 from ..models.layers import BLOCK, dense, softmax

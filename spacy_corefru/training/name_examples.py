@@ -10,7 +10,7 @@ from spacy.tokens import Doc
 from spacy.training import Example
 from thinc.api import Model
 
-from ..components.words import Words
+from ..document.words import Words
 from ..models.layers import dense, softmax
 from ..models.tagger import BEGIN, INSIDE, OUTSIDE
 from ..names.eponyms import names_a_thing
@@ -49,7 +49,7 @@ def name_examples(
 def _label_by_teacher(docs: Sequence[Doc]) -> None:
     """Take the teacher's persons, and mark as unsure the words on which it is probably wrong."""
     texts = [Words(doc) for doc in docs]
-    entities = [doc.to_array("ENT_TYPE")[words.tokens] for doc, words in zip(docs, texts, strict=True)]
+    entities = [doc.to_array("ENT_TYPE")[words.tokens(doc)] for doc, words in zip(docs, texts, strict=True)]
     personal = [own == docs[0].vocab.strings["PER"] for own in entities]
     stems = [words.codes[:, CODES.index("stem")] * words.has("title") for words in texts]
     # It calls «Газпрому» a person now and then, against its own verdict on the stem elsewhere.
@@ -65,7 +65,7 @@ def _label_by_teacher(docs: Sequence[Doc]) -> None:
         missed = (entity == 0) & (name_like | ~(words.has("known") | words.has("latin")))
         thing = person & words.has("known") & (words.has("Geox", 0.9) | words.has("Orgn", 0.9))
         doc.spans[UNSURE] = [
-            doc[i : i + 1] for i in words.tokens[words.has("title") & (wavering | missed | thing)].tolist()
+            doc[i : i + 1] for i in words.tokens(doc)[words.has("title") & (wavering | missed | thing)].tolist()
         ]
 
 

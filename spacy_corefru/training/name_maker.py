@@ -8,7 +8,7 @@ from pathlib import Path
 from spacy.language import Language
 from spacy.tokens import Doc, MorphAnalysis, Span
 
-from ..components.person import span_at
+from ..document.groups import span_at
 from ..models.encoder import SYNTAX
 from ..russian.declension import FEM, FIRST, GENDERS, LAST, MASC, PATRONYMIC, dictionary_entries, paradigms
 from ..russian.morphology import CASES, analyse

@@ -10,7 +10,7 @@ from spacy.tokens import Doc
 
 from ..components.name_coref import METHODS
 from ..components.person_mentions import PersonMentions
-from ..components.words import Words
+from ..document.words import Words
 from ..names.aliases import comparable_forms
 from ..names.clustering import compatible_pairs, group_variants
 from ..names.pair_features import Variant, extended_features, published_features

@@ -9,7 +9,7 @@ from thinc.api import Model
 from ..anaphora.features import NONE
 from ..components.linking import named_mentions
 from ..components.noun_coref import link_maker
-from ..components.words import Words
+from ..document.words import Words
 from ..models.ranker import spread
 from ..nouns.edges import SIDES, EdgeMaker
 from ..nouns.heads import find_heads

@@ -8,7 +8,7 @@ from spacy.language import Language
 from spacy.tokens import Doc, Token
 from spacy.training import Example
 
-from ..components.words import Words
+from ..document.words import Words
 from ..russian.morphology import analyse
 from .editing import bare, splice
 from .gold import CHAINS, INCLUDES, PARTIAL, gold_chains, read_docs
@@ -68,7 +68,7 @@ def with_pronouns(doc: Doc, rng: random.Random) -> Doc:
         if token.dep_ in _NAME_PARTS:
             continue
         near = 2 < i - latest.get(entity, -MOST_WORDS_BACK) <= MOST_WORDS_BACK and entity in latest
-        own = _pronoun_for(token) if near and rng.random() < REPLACED else []
+        own = pronoun_for(token) if near and rng.random() < REPLACED and is_plain(token) else []
         if own and (not edits or own[0][0] > edits[-1][1]):
             edits += own
             replaced.append((own[0][0], entity))
@@ -91,7 +91,8 @@ def _entities(doc: Doc) -> dict[int, Hashable]:
     if chains:
         words = Words(doc)
         heads = head_chains(words, doc, GoldChains(doc.text, chains, includes))
-        return {int(words.tokens[word]): chain for word, chain in heads.items() if word < len(words)}
+        tokens = words.tokens(doc)
+        return {int(tokens[word]): chain for word, chain in heads.items() if word < len(words)}
     entities: dict[int, Hashable] = {}
     for token in doc:
         if token.pos_ in ("NOUN", "PROPN"):
@@ -104,17 +105,23 @@ def _entities(doc: Doc) -> dict[int, Hashable]:
     return entities
 
 
-def _pronoun_for(token: Token) -> list[tuple[int, int, Doc]]:
-    """The edits that turn a noun phrase into a pronoun; none unless the phrase is short and plain."""
+def is_plain(noun: Token) -> bool:
+    """Whether the noun's phrase says no more than a pronoun would: it has no adjective or clause."""
+    return all(child.dep_ in (*_NAME_PARTS, "det", "case") for child in noun.children)
+
+
+def pronoun_for(token: Token) -> list[tuple[int, int, Doc]]:
+    """The edits that turn a noun phrase into a pronoun; none if the phrase is broken by a mark or another word."""
     case = token.morph.get("Case", [])
     group = ["Plur"] if "Number=Plur" in token.morph else token.morph.get("Gender", [])
     if token.pos_ not in ("NOUN", "PROPN") or token.dep_ not in _ARGUMENTS or not group or not set(case) & set(_CASES):
         return []
     preposition = [child for child in token.lefts if child.dep_ == "case"]
     phrase = [word for word in token.subtree if word not in preposition]
-    plain = all(child.dep_ in (*_NAME_PARTS, "det", "case") for child in token.children)
     start, end = phrase[0].i, phrase[-1].i + 1
-    if not plain or len(phrase) != end - start or any(word.is_punct or word.is_space for word in phrase):
+    if len(phrase) != end - start or any(word.is_punct or word.is_space for word in phrase):
+        return []
+    if any(neighbour.text == "-" for neighbour in (*token.doc[max(start - 1, 0) : start], *token.doc[end : end + 1])):
         return []
     form = _FORMS[group[0]].split()[_CASES.index(case[0])]
     if token.dep_ == "nmod" and not preposition:

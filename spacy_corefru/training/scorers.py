@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from spacy.tokens import Doc
 from spacy.training import Example
 
-from ..components import annotations
-from ..components.stored import entities
+from ..document.clusters import find_entities
+from ..document.index import read_annotations
 from ..russian.morphology import analyse
 from ..russian.pronouns import Kind, kind_of
 from .gold import NAMES, UNSURE, gold_chains
@@ -35,9 +35,13 @@ def score_names(examples: Iterable[Example]) -> dict[str, float]:
 
 def person_counts(example: Example) -> Counts:
     """B³: each gold name takes the person of the predicted name that overlaps it."""
-    stored = annotations.read(example.predicted)
+    stored = read_annotations(example.predicted)
     gold = [span for span in example.reference.spans.get(NAMES, ()) if span.id_]
-    names = (next(filter(None, (stored.name_at(token.idx) for token in span)), None) for span in gold)
+    names = (
+        stored.name_at(span.start_char)
+        or next((mark for mark in stored.marks_from(span.start_char, span.end_char) if mark in stored.names), None)
+        for span in gold
+    )
     return b_cubed([span.id_ for span in gold], [stored.owners.get(name) if name else None for name in names])
 
 
@@ -50,7 +54,7 @@ def answers_of(doc: Doc, kind: Kind, threshold: float = 0.0) -> dict[int, list[i
     text = doc.text
     return {
         start: [head[0] for head in link.heads]
-        for start, link in annotations.read(doc).links.items()
+        for start, link in read_annotations(doc).links.items()
         if link.score >= threshold and kind_of(analyse(text[slice(*link.pronoun)]).key) == kind
     }
 
@@ -64,7 +68,7 @@ def score_links(examples: Iterable[Example]) -> dict[str, float]:
 
 
 def predicted_chains(doc: Doc) -> Chains:
-    return entities(annotations.read(doc))
+    return find_entities(read_annotations(doc))
 
 
 def score_chains(examples: Iterable[Example]) -> dict[str, float]:

@@ -1,9 +1,14 @@
 import csv
 import io
 import json
+import os
+import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 import udapi
+from hard_cases import load
 from support import COUPLE, COURT, NEWS
 
 
@@ -63,6 +68,67 @@ def test_udapi_reads_the_conllu_back(corefru, feed, tmp_path):
     assert chains == [["Анну Орлову", "Она", "Орловой"], ["Игорь Назаров"], ["Елена Суркова"], ["Они"]]
     assert entities[3].split_ante == entities[1:3]
     assert (tmp_path / "out.conllu").read_text("utf-8").count("SplitAnte") == 1
+
+
+def test_conllu_is_valid_and_has_the_heads_of_mentions(corefru, folder):
+    cases = load("markup.jsonl") + load("hard_cases.jsonl")
+    texts = ["", NEWS, "Мы купили старую дачу. Она стоит у реки.", *(case["text"] for case in cases)]
+    (folder / "my feed.jsonl").write_text("".join(json.dumps({"text": text}) + "\n" for text in texts))
+    assert corefru("annotate", "my feed.jsonl", "-o", "out.conllu")[0] == 0
+    command = [Path(sys.executable).with_name("udvalidate"), "--lang", "ru", "--level", "2", "--coref", "out.conllu"]
+    result = subprocess.run(command, capture_output=True, encoding="utf-8")
+    assert result.returncode == 0, result.stderr
+    heads = {
+        " ".join(word.form for word in own.words): own.head.form for own in udapi.Document("out.conllu").coref_mentions
+    }
+    assert heads["старую дачу"] == "дачу"
+
+
+@pytest.mark.parametrize("delimiter", [",", ";"])
+@pytest.mark.parametrize("id", ["a;=1+1", "a,=1+1", 'a;"=1+1', "a\t@SUM(1)", "a\n-1+1", "+1;+2"])
+def test_no_cell_is_a_formula_whatever_delimiter_opens_the_file(corefru, folder, id, delimiter):
+    (folder / "a.jsonl").write_text(json.dumps({"id": id, "text": COURT}))
+    output = corefru("annotate", "a.jsonl", "--id-field", "id", "--format", "csv", "--delimiter", delimiter)[1]
+    assert output.startswith(f"\ufeffdocument{delimiter}")
+    for opened_with in ",;\t":
+        rows = list(csv.reader(io.StringIO(output), delimiter=opened_with))
+        assert not any(cell.lstrip('"').startswith(tuple("=+-@")) for row in rows for cell in row)
+    assert list(csv.reader(io.StringIO(output), delimiter=delimiter))[1][0].replace("'", "") == id
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        "annotate -o out.docx",
+        "annotate -o out.HTML",
+        "annotate -o out.xlsx",
+        "annotate -o out.jsonl.gz",
+        "annotate --format jsonl -o out.csv",
+        "annotate --save-text out.docx",
+        "report -o out.pdf",
+        "resolve -o out.csv",
+    ],
+)
+def test_an_extension_of_another_format_is_refused(corefru, folder, arguments):
+    status, _, errors = corefru(*arguments.split(), "--example")
+    assert (status, list(folder.iterdir())) == (1, []) and "would not be a" in errors
+
+
+@pytest.mark.parametrize("command", ["annotate", "resolve", "report", "evaluate"])
+def test_help_fits_a_western_console(command):
+    environment = os.environ | {"PYTHONIOENCODING": "cp1252"}
+    result = subprocess.run(
+        [sys.executable, "-m", "spacy_corefru", command, "--help"], env=environment, capture_output=True
+    )
+    assert result.returncode == 0 and b"--model" in result.stdout
+
+
+def test_resolve_rewrites_quotations_when_told(corefru, folder):
+    (folder / "a.txt").write_text(text := "Вошла Анна Орлова.\n— Она устала.", "utf-8")
+    assert corefru("resolve", "a.txt", "--threshold", "0")[1] == text
+    assert corefru("resolve", "a.txt", "--threshold", "0", "--rewrite-quotations")[1] == text.replace(
+        "Она", "Анна Орлова"
+    )
 
 
 def test_resolve_gives_text_for_one_text_and_json_for_several(corefru, feed, tmp_path):

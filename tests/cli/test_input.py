@@ -6,27 +6,15 @@ import subprocess
 import sys
 
 import pytest
-from support import COUPLE, COURT, pipeline
+from support import COUPLE, COURT, found, pipeline
 
-from spacy_corefru import WeightsError
-from spacy_corefru.cli import records, workers
-from spacy_corefru.components import words
+from spacy_corefru import WeightsError, limits
+from spacy_corefru.cli import workers
 from spacy_corefru.components.pipeline import Renewed
+from spacy_corefru.document import words
+from spacy_corefru.formats.readers import source
 
 COMMAND = [sys.executable, "-m", "spacy_corefru"]
-
-
-def found(output):
-    return [
-        (record["id"], [person["name"] for person in record["persons"]])
-        for record in map(json.loads, output.splitlines())
-    ]
-
-
-@pytest.fixture(autouse=True)
-def folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    return tmp_path
 
 
 def write_feed(folder, count):
@@ -35,7 +23,9 @@ def write_feed(folder, count):
     )
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1251"])
+@pytest.mark.parametrize(
+    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1251", "koi8-r", "cp866", "mac-cyrillic"]
+)
 @pytest.mark.parametrize(
     ("name", "content"),
     [
@@ -57,15 +47,22 @@ def test_files_as_people_save_them(corefru, folder, name, content, encoding):
 def test_the_sample_may_end_anywhere(corefru, folder, monkeypatch, encoding):
     (folder / "a.txt").write_bytes((f"{COURT} " * 3).encode(encoding))
     for size in range(100, 104):
-        monkeypatch.setattr(records, "SAMPLE_BYTES", size)
+        monkeypatch.setattr(source, "SAMPLE_BYTES", size)
         assert found(corefru("annotate", "a.txt")[1]) == [("a.txt", ["Анна Орлова"])]
 
 
-def test_another_encoding_is_refused_until_named(corefru, folder):
-    (folder / "a.txt").write_bytes(COURT.encode("koi8-r"))
+@pytest.mark.parametrize("encoding", ["cp1251", "koi8-r", "cp866"])
+def test_an_unclear_encoding_is_refused_until_named(corefru, folder, encoding):
+    (folder / "a.txt").write_bytes(COURT.upper().encode(encoding))
     status, output, errors = corefru("annotate", "a.txt")
     assert (status, output) == (1, "") and "--encoding" in errors
-    assert found(corefru("annotate", "a.txt", "--encoding", "koi8-r")[1]) == [("a.txt", ["Анна Орлова"])]
+    assert found(corefru("annotate", "a.txt", "--encoding", encoding)[1]) == [("a.txt", ["Анна Орлова"])]
+
+
+def test_a_stretch_that_was_garbled_before_spares_a_sound_file(corefru, folder):
+    (folder / "a.txt").write_text(f"{COURT} {'суд решил'.encode().decode('cp1251')}", "utf-8")
+    status, output, _ = corefru("annotate", "a.txt")
+    assert status == 0 and "Анна Орлова" in found(output)[0][1]
 
 
 @pytest.mark.parametrize("text", [COURT, COUPLE])
@@ -126,17 +123,8 @@ def test_bad_records_are_reported_and_the_rest_go_on(corefru, folder, name, line
     assert [line.split(": ")[1] for line in errors.splitlines()] == [f"{name}:{line}" for line in bad]
 
 
-def test_a_json_array_is_named(corefru, folder):
-    (folder / "a.json").write_text(json.dumps([{"text": COURT}], indent=2))
-    assert corefru("annotate", "a.json") == (
-        1,
-        "",
-        "corefru: a.json: this is one JSON value, not JSON Lines; write each object on a line of its own\n",
-    )
-
-
 def test_a_text_over_the_limit_is_refused(corefru, folder, monkeypatch):
-    monkeypatch.setattr(records, "MOST_CHARACTERS", 20)
+    monkeypatch.setattr(limits, "MOST_CHARACTERS", 20)
     (folder / "a.txt").write_text(COURT, "utf-8")
     status, output, errors = corefru("annotate", "a.txt")
     assert (status, output) == (1, "") and "a.txt: the text is over the limit" in errors

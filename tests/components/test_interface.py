@@ -1,6 +1,7 @@
 import dataclasses
 import subprocess
 import sys
+from itertools import permutations
 
 import pytest
 import spacy
@@ -71,11 +72,6 @@ def test_each_component_works_alone():
     )
 
 
-def test_persons_gain_pronouns_linked_before_them():
-    doc = pipeline("person_mentions", "pronoun_anaphora", "name_coref")(COURT)
-    assert [span.text for span in doc._.persons[0].pronouns] == ["Она"]
-
-
 @pytest.mark.parametrize("name", COMPONENTS)
 def test_another_language_is_refused(name):
     with pytest.raises(ValueError, match="Russian only.*'en'"):
@@ -112,9 +108,44 @@ def test_tokens_and_entities_stay(nlp):
     assert not doc.has_annotation("ENT_IOB")
 
 
-def test_joined_docs_can_be_annotated_again(nlp):
-    joined = nlp(Doc.from_docs([nlp(COUPLE), nlp(COURT)]))
-    assert snapshot(joined) == snapshot(nlp(joined.text))
+@pytest.mark.parametrize("prefix", ["coref_clusters", "who"])
+@pytest.mark.parametrize(
+    "names", [COMPONENTS[:2], COMPONENTS, (*COMPONENTS, "noun_coref"), COMPONENTS[1:], COMPONENTS[2:]]
+)
+def test_joined_docs_are_refused_until_annotated_again(names, prefix):
+    nlp = pipeline(*names, name_coref={"cluster_prefix": prefix}, pronoun_anaphora={"cluster_prefix": prefix})
+    joined = Doc.from_docs([nlp(COUPLE), nlp(COURT)])
+    for read in (lambda: joined._.persons, lambda: joined[0]._.person, lambda: joined._.resolved_text):
+        with pytest.raises(ValueError, match="Annotate it again"):
+            read()
+    assert snapshot(nlp(joined)) == snapshot(nlp(joined.text))
+
+
+@pytest.mark.parametrize("order", list(permutations(COMPONENTS)))
+def test_any_order_gives_the_persons_and_their_pronouns(order):
+    doc = pipeline(*order)(COURT)
+    assert [span.text for span in doc.spans["coref_clusters_1"]] == ["Анну Орлову", "Она", "Орловой"]
+    assert [span.text for span in doc._.persons[0].pronouns] == ["Она"]
+
+
+def test_names_that_change_under_their_persons_are_an_error_until_joined_again():
+    nlp = pipeline("name_coref", "person_mentions", person_mentions={"method": "ents"})
+    doc = nlp.make_doc(COURT)
+    doc.ents = [Span(doc, 2, 4, "PER")]
+    with pytest.raises(ValueError, match="Put person_mentions before name_coref"):
+        cast(nlp(doc))
+    assert cast(nlp.get_pipe("name_coref")(doc)) == {"Анна Орлова": ["Анну Орлову"]}
+
+
+@pytest.mark.parametrize("names", [COMPONENTS, COMPONENTS[1:2], COMPONENTS[2:]])
+@pytest.mark.parametrize(("key", "fix"), [("persons", "another key"), ("coref_clusters_1", "another cluster_prefix")])
+def test_own_groups_are_never_overwritten(names, key, fix):
+    nlp = pipeline(*names)
+    doc = nlp.make_doc(COURT)
+    doc.spans[key] = [doc[0:1]]
+    with pytest.raises(ValueError, match=fix):
+        nlp(doc)
+    assert [span.text for span in doc.spans[key]] == ["Суд"]
 
 
 def test_merging_tokens_afterwards_keeps_the_attributes(nlp):

@@ -1,19 +1,17 @@
 import json
+import random
 from collections import Counter
 
 import pytest
+from hard_cases import load
 from support import COMPONENTS, COUPLE, COURT, NEWS, cast, links, pipeline
 
-from spacy_corefru.output.json_lines import to_record
+from spacy_corefru.formats.writers.json_lines import to_record
+from spacy_corefru.nouns.chains import phrases_of
 
 MINISTER = (
     "Министр финансов Олег Рогов выступил в Думе. Министр пообещал снизить налоги. По его словам, бюджет это выдержит."
 )
-
-
-@pytest.fixture(scope="module")
-def full():
-    return pipeline(*COMPONENTS, "noun_coref")
 
 
 def chains(doc):
@@ -53,6 +51,25 @@ def test_a_shared_description_fuses_no_persons(full, nlp):
         if key.startswith("coref_clusters_"):
             assert not {"Рогов", "Котов"} <= {token.text for span in group for token in span}
     assert max(Counter(span.start for person in doc._.persons for span in person.descriptions).values()) == 1
+
+
+def test_no_span_is_in_two_chains(full):
+    rng, sentences = random.Random(0), [case["text"] for case in load("more_cases.jsonl")]
+    for _ in range(60):
+        doc = full(" ".join(rng.choices(rng.sample(sentences, 8), k=16)))
+        spans = [
+            (span.start, span.end) for key, group in doc.spans.items() if key.startswith("coref") for span in group
+        ]
+        assert len(spans) == len(set(spans)) > 0
+
+
+@pytest.mark.parametrize(
+    ("names", "firsts"),
+    [({}, [(9, 10), (2, 4)]), ({3: (3, 4)}, [(2, 4), (7, 8)]), ({2: (2, 3), 3: (3, 4)}, [(3, 4), (2, 4)])],
+)
+def test_a_phrase_that_two_heads_claim_stays_with_a_name_or_the_earlier(names, firsts):
+    chains = phrases_of([[3, 9], [2, 7]], {2: (2, 4), 3: (2, 4), 7: (7, 8), 9: (9, 10)}, names)
+    assert [(chain[0].start, chain[0].end) for chain in chains] == firsts
 
 
 def test_a_plural_includes_whole_phrases(full):

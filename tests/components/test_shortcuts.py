@@ -9,7 +9,8 @@ import pytest
 import spacy
 from support import COMPONENTS, COUPLE, COURT, NEWS, ROOT, cast, pipeline, snapshot
 
-from spacy_corefru.components import person_mentions, stepwise, words
+from spacy_corefru.components import person_mentions, stepwise
+from spacy_corefru.document import words
 from spacy_corefru.models.inference import around, read
 from spacy_corefru.models.inputs import pack, word_inputs
 from spacy_corefru.models.tagger import build_tagger

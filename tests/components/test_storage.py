@@ -11,8 +11,8 @@ from spacy.tokens import Doc, DocBin
 from support import COMPONENTS, COUPLE, COURT, NEWS, ROOT, cast, pipeline, snapshot
 
 from spacy_corefru import WeightsError
+from spacy_corefru.formats.writers.json_lines import to_record
 from spacy_corefru.models.weights import dump_arrays, load_arrays
-from spacy_corefru.output.json_lines import to_record
 
 ALL = (*COMPONENTS, "noun_coref")
 TEXTS = [NEWS, COUPLE, "", COURT]

@@ -7,7 +7,7 @@ from support import COUPLE, COURT
 
 from spacy_corefru.anaphora.candidates import find_anaphors, find_candidates
 from spacy_corefru.anaphora.features import FEATURE_COUNT, PairMaker
-from spacy_corefru.components.words import Words
+from spacy_corefru.document.words import Words
 from spacy_corefru.models.encoder import Encoding
 from spacy_corefru.models.inputs import pack, word_inputs
 from spacy_corefru.models.ranker import build_ranker, rank

@@ -3,7 +3,7 @@ import spacy
 from support import NEWS, cast, pipeline, snapshot
 
 from spacy_corefru.components.rule_finder import judge
-from spacy_corefru.components.words import Words
+from spacy_corefru.document.words import Words
 from spacy_corefru.names import clustering
 from spacy_corefru.names.rules.context_rules import RULES
 from spacy_corefru.names.rules.flags import flag_words

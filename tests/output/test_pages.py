@@ -18,8 +18,8 @@ def test_a_notebook_gives_each_person_a_colour(nlp):
 
 def test_text_stays_text_in_displacy():
     nlp = pipeline(person_mentions={"method": "ents"})
-    doc = nlp.make_doc(f"Игрок под ником Ра<b>ма пишет {MARKUP}")
-    doc.ents = [doc.char_span(16, 23, "PER", alignment_mode="expand")]
+    doc = nlp.make_doc(f"Игрок под ником Ра&lt;b&gt;ма пишет {MARKUP}")
+    doc.ents = [doc.char_span(16, 29, "PER", alignment_mode="expand")]
     doc = nlp(doc)
     doc.user_data["title"] = MARKUP
     assert "<" in doc._.persons[0].name

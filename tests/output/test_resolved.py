@@ -1,6 +1,7 @@
 import random
 
 import pytest
+from hard_cases import load
 from support import COURT, NEWS, pipeline
 
 from spacy_corefru import resolve
@@ -39,6 +40,40 @@ def test_the_default_threshold_resolves_a_plain_text(nlp):
     ],
 )
 def test_replacements(nlp, context, before, after):
+    assert resolve(nlp(f"{context} {before}"), threshold=0).text == f"{context} {after}"
+
+
+@pytest.mark.parametrize("case", load("resolved.jsonl"), ids=lambda case: case["kind"])
+def test_cases(full, case):
+    assert full(case["text"])._.resolved_text in case["resolved"]
+
+
+@pytest.mark.parametrize(
+    "speech",
+    [
+        "«Она устала», — сказали в суде.",
+        "— Она устала, — сказали в суде.",
+        "В суде сказали: «Дело закрыто.\nОна свободна».",
+        "В суде сказали: «Всё, что было, — это её дело».",
+        "> Она устала.",
+    ],
+)
+def test_quoted_words_stay_unless_asked_for(nlp, speech):
+    doc = nlp(f"Вошла Анна Орлова.\n{speech}")
+    assert resolve(doc, threshold=0).text == doc.text != resolve(doc, threshold=0, quotations=True).text
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("**Она** пишет.", "**Анна Орлова** пишет."),
+        ("Вышла [её книга](/books/1).", "Вышла [книга Анны Орловой](/books/1)."),
+        ("Вышла её <b>книга</b>.", "Вышла её <b>книга</b>."),
+        ("Все говорят о <i>ней</i>.", "Все говорят об <i>Анне Орловой</i>."),
+    ],
+)
+def test_markup_stays_whole(nlp, before, after):
+    context = "Это [id7|Анна Орлова]."
     assert resolve(nlp(f"{context} {before}"), threshold=0).text == f"{context} {after}"
 
 

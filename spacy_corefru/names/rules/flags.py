@@ -7,7 +7,7 @@ from ...russian.declension import possible_lemmas
 from ...russian.dictionary import CACHE_SIZE, is_known
 from ...russian.lexicon import Lexicon, listed
 from ...russian.morphology import Word
-from ...russian.text import Text
+from ...text.text import Text
 from ..descriptors import address_before
 from ..pieces import PARTICLES
 

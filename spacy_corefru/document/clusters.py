@@ -1,0 +1,128 @@
+"""The groups that users read: a cluster for each entity, and `persons`. They are derived anew from the layers."""
+
+import html
+from collections import Counter
+from collections.abc import Hashable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from spacy.tokens import Doc, SpanGroup
+
+from ..text.text import Extent
+from .groups import is_bare, read_attrs, span_at
+from .index import PERSONS, Annotations, has_lost_results, read_annotations
+from .links import LINKS
+from .names import MENTIONS, StoredName, has_names, read_names, write_names
+from .nouns import NOUNS, remove_chains
+from .persons import are_outdated, has_persons, mark_outdated
+
+DEFAULT_PREFIX = "coref_clusters"
+
+
+class Chains(NamedTuple):
+    """Coreference as RuCoCo has it."""
+
+    mentions: list[list[Extent]]
+    """Those of each entity, in text order."""
+    includes: list[list[int]]
+    """For each entity, those that it is made of, as «они» is of «Олег» and «Анна»."""
+
+
+def find_entities(found: Annotations) -> Chains:
+    """The entities of a Doc, by first mention."""
+    # A person is keyed by an index, a chain of things by a 1-tuple, a lone noun by its extent.
+    clusters: dict[Hashable, set[Extent]] = {}
+    if not found.has_chains:
+        clusters.update((i, set(person.mentions)) for i, person in enumerate(found.persons))
+    for i, chain in enumerate(found.chains):
+        clusters[found.chain_owners.get(i, (i,))] = {phrase.extent for phrase in chain}
+    for link in found.links.values():
+        members: list[Hashable] = []
+        for head in link.heads:
+            owner, chain_index = found.owner_of_head(head[0]), found.chain_of_head.get(head[0])
+            lone = found.name_at(head[0]) or head
+            members.append(owner if owner is not None else lone if chain_index is None else (chain_index,))
+            clusters.setdefault(members[-1], {lone})
+        group = frozenset(members)
+        clusters.setdefault(group if len(group) > 1 else members[0], set()).add(link.pronoun)
+    if found.has_chains:
+        # As in RuCoCo, what is mentioned once is no chain, unless a plural includes it.
+        included = {member for key in clusters if isinstance(key, frozenset) for member in (key, *key)}
+        clusters = {key: extents for key, extents in clusters.items() if len(extents) > 1 or key in included}
+    keys = sorted(clusters, key=lambda key: min(clusters[key]))
+    places = {key: i for i, key in enumerate(keys)}
+    includes = [sorted(places[member] for member in key) if isinstance(key, frozenset) else [] for key in keys]
+    return Chains([sorted(clusters[key]) for key in keys], includes)
+
+
+def stored_prefix(doc: Doc, *keys: str) -> str | None:
+    """The prefix of the clusters, as the first of these groups that has one stores it."""
+    return next(filter(None, (read_attrs(doc, key).get("prefix") for key in keys)), None)
+
+
+def cluster_keys(doc: Doc, prefix: str) -> list[str]:
+    """Those of `doc.spans` that are the prefix and a number, in the order of their numbers."""
+    keys = [key for key in doc.spans if key.startswith(f"{prefix}_") and key[len(prefix) + 1 :].isdecimal()]
+    return sorted(keys, key=lambda key: int(key[len(prefix) + 1 :]))
+
+
+def _remove_clusters(doc: Doc, prefix: str | None) -> None:
+    """Remove the groups that we derived. `prefix` is for a Doc that no longer stores theirs."""
+    prefixes = {stored_prefix(doc, MENTIONS), stored_prefix(doc, LINKS)}
+    doomed = []
+    if prefix and (has_lost_results(doc) or are_outdated(doc)):
+        prefixes.add(prefix)
+        doomed = [key for key in (LINKS, NOUNS) if is_bare(doc, key)]
+    for own in filter(None, prefixes):
+        doomed += [PERSONS, *cluster_keys(doc, own)]
+    for key in doomed:
+        doc.spans.pop(key, None)
+
+
+def replace_names(doc: Doc, names: list[StoredName]) -> None:
+    """Write the names. If they differ from the old ones, the persons and chains built on those are void."""
+    if has_names(doc) and len(doc.spans[MENTIONS]) == len(names) and read_names(doc) == names:
+        return
+    is_lost = has_lost_results(doc)
+    had_persons = has_persons(doc) or are_outdated(doc) or (is_lost and bool(doc.spans.get(PERSONS)))
+    if not is_lost:
+        _remove_clusters(doc, None)
+        remove_chains(doc)
+    write_names(doc, names)
+    if had_persons:
+        mark_outdated(doc)
+    elif not is_lost and (prefix := stored_prefix(doc, LINKS)):
+        _write_clusters(doc, read_annotations(doc), prefix)
+
+
+@contextmanager
+def clusters_renewed(doc: Doc, prefix: str) -> Iterator[None]:
+    """Around a write to a layer. If a group of the user's own is in the way, it raises before anything is written."""
+    _remove_clusters(doc, prefix)
+    if doc.spans.get(PERSONS):
+        raise ValueError(f'doc.spans["{PERSONS}"] is taken, and our persons go there. Give your group another key.')
+    if taken := cluster_keys(doc, prefix):
+        raise ValueError(f'doc.spans["{taken[0]}"] is taken, and our clusters go there. Set another cluster_prefix.')
+    yield
+    _write_clusters(doc, read_annotations(doc), prefix)
+
+
+def _write_clusters(doc: Doc, found: Annotations, prefix: str) -> None:
+    labels = _distinct_labels([person.identity.name for person in found.persons])
+    spans = [span_at(doc, extent, labels[i]) for extent, i in sorted(found.owners.items())]
+    doc.spans[PERSONS] = SpanGroup(doc, name=PERSONS, spans=spans)
+    for i, (extents, members) in enumerate(zip(*find_entities(found), strict=True), 1):
+        attrs = {"includes": [f"{prefix}_{member + 1}" for member in members]} if members else {}
+        spans = [span_at(doc, extent) for extent in extents]
+        doc.spans[f"{prefix}_{i}"] = SpanGroup(doc, name=f"{prefix}_{i}", attrs=attrs, spans=spans)
+
+
+def _distinct_labels(names: Sequence[str]) -> list[str]:
+    """displaCy writes labels into HTML as they are, so they are escaped."""
+    seen: Counter[str] = Counter()
+    labels = []
+    for name in names:
+        seen[name.upper()] += 1
+        count = seen[name.upper()]
+        labels.append(html.escape(name, quote=False) + (f" ({count})" if count > 1 else ""))
+    return labels

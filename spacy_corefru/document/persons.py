@@ -1,0 +1,60 @@
+"""The layer of `name_coref`: who is who.
+
+It is stored beside the names that it joins, so a user who replaces those is not left with persons of the old ones.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from spacy.tokens import Doc
+
+from ..names.record import Identity
+from ..text.text import Extent
+from .groups import read_attrs
+from .names import MENTIONS
+
+
+class StoredPerson(NamedTuple):
+    id: str | int
+    identity: Identity
+    mentions: list[Extent]
+
+
+def has_persons(doc: Doc) -> bool:
+    """Whether the names have been joined, even if there are none."""
+    return "persons" in read_attrs(doc, MENTIONS)
+
+
+def read_persons(doc: Doc) -> list[StoredPerson]:
+    """The persons by first mention. It is a `ValueError` if the names have changed since they were joined."""
+    attrs = read_attrs(doc, MENTIONS)
+    if attrs.get("outdated"):
+        raise ValueError("The names changed after name_coref had joined them. Put person_mentions before name_coref.")
+    return [
+        StoredPerson(
+            row["id"],
+            Identity(**{key: row[key] for key in Identity._fields})._replace(
+                addresses=tuple(row["addresses"]), descriptors=tuple(row["descriptors"])
+            ),
+            [(start, end) for start, end in row["mentions"]],
+        )
+        for row in attrs.get("persons", ())
+    ]
+
+
+def write_persons(doc: Doc, persons: Sequence[StoredPerson], prefix: str) -> None:
+    """`prefix` is that of the clusters. The Doc must hold the names."""
+    group = doc.spans[MENTIONS]
+    rows = [{"id": id, **identity._asdict(), "mentions": mentions} for id, identity, mentions in persons]
+    kept = {key: value for key, value in group.attrs.items() if key != "outdated"}
+    group.attrs = kept | {"persons": rows, "prefix": prefix}
+
+
+def mark_outdated(doc: Doc) -> None:
+    """Make reading the persons an error until they are written again."""
+    doc.spans[MENTIONS].attrs = {**doc.spans[MENTIONS].attrs, "outdated": True}
+
+
+def are_outdated(doc: Doc) -> bool:
+    """Whether `mark_outdated` holds."""
+    return bool(read_attrs(doc, MENTIONS).get("outdated"))

@@ -1,0 +1,81 @@
+"""Writing results for people and other programs. A format is a function and its row in `WRITERS`."""
+
+from collections.abc import Callable
+from dataclasses import asdict, dataclass
+from typing import Any, NamedTuple
+
+from spacy.tokens import Doc
+
+from ...rewrite.resolved import THRESHOLD, Resolved, resolve
+from . import report, tables
+from .conllu import to_conllu
+from .json_lines import FORMAT_VERSION, to_line, to_record
+
+
+@dataclass(frozen=True)
+class Settings:
+    """What the user says of the output."""
+
+    format: str
+    delimiter: str = ","
+    threshold: float | None = None
+    quotations: bool = False
+
+
+class Entry(NamedTuple):
+    """One annotated document of a run."""
+
+    doc: Doc
+    id: Any
+    number: int
+
+
+class Writer(NamedTuple):
+    """A file is its `start`, a piece for each document, and its `end`."""
+
+    extensions: tuple[str, ...]
+    piece: Callable[[Entry, Settings], str]
+    start: Callable[[Settings], str] = lambda settings: ""
+    end: Callable[[], str] = str
+
+
+def _resolved(entry: Entry, settings: Settings) -> Resolved:
+    threshold = THRESHOLD if settings.threshold is None else settings.threshold
+    return resolve(entry.doc, threshold=threshold, quotations=settings.quotations)
+
+
+def _resolved_line(entry: Entry, settings: Settings) -> str:
+    return to_line({"id": entry.id, "format_version": FORMAT_VERSION, **asdict(_resolved(entry, settings))})
+
+
+def _table(columns: tables.Row, rows: Callable[[Doc, Any], list[tables.Row]]) -> Writer:
+    return Writer(
+        (".csv", ".tsv"),
+        lambda entry, settings: tables.to_csv(rows(entry.doc, entry.id), settings.delimiter),
+        # Excel reads a file as UTF-8 only if it starts with a byte order mark.
+        lambda settings: "\ufeff" + tables.to_csv([columns], settings.delimiter),
+    )
+
+
+JSON_EXTENSIONS = (".jsonl", ".ndjson", ".jl", ".json")
+WRITERS = {
+    "annotate": {
+        "jsonl": Writer(JSON_EXTENSIONS, lambda entry, _: to_line({"id": entry.id, **to_record(entry.doc)})),
+        "csv": _table(tables.PERSON_COLUMNS, tables.person_rows),
+        "mentions-csv": _table(tables.MENTION_COLUMNS, tables.mention_rows),
+        "conllu": Writer((".conllu", ".conll"), lambda entry, _: to_conllu(*entry)),
+    },
+    "resolve": {
+        "jsonl": Writer(JSON_EXTENSIONS, _resolved_line),
+        "text": Writer((), lambda entry, settings: _resolved(entry, settings).text),
+    },
+    "report": {
+        "html": Writer(
+            (".html", ".htm"),
+            lambda entry, _: report.to_article(entry.doc, entry.id),
+            lambda _: report.page_start(),
+            report.page_end,
+        )
+    },
+}
+"""For each command, by the name that `--format` takes. The first is the default."""

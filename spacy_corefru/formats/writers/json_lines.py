@@ -1,0 +1,54 @@
+"""A Doc's annotations as one JSON object. Offsets count characters of the untouched text."""
+
+import json
+from typing import Any
+
+from spacy.tokens import Doc
+
+from ...document.clusters import find_entities
+from ...document.index import read_annotations
+
+FORMAT_VERSION = 1
+
+
+def to_line(record: dict[str, Any]) -> str:
+    """The record as a line of JSON Lines."""
+    # Some readers take these three for line ends.
+    line_ends = {mark: f"\\u{mark:04x}" for mark in (0x85, 0x2028, 0x2029)}
+    return json.dumps(record, ensure_ascii=False).translate(line_ends) + "\n"
+
+
+def to_record(doc: Doc) -> dict[str, Any]:
+    text, stored = doc.text, read_annotations(doc)
+
+    def stretch(extent: tuple[int, int]) -> dict[str, Any]:
+        return {"start": extent[0], "end": extent[1], "text": text[extent[0] : extent[1]]}
+
+    def mention(extent: tuple[int, int]) -> dict[str, Any]:
+        name = stored.names[extent]
+        return stretch(extent) | {"normal": name.normal, "case": name.case}
+
+    def person_id(owner: int | None) -> str | int | None:
+        return None if owner is None else stored.persons[owner].id
+
+    persons = [
+        {"id": person.id, **person.identity._asdict()}
+        | {"mentions": list(map(mention, person.mentions)), "pronouns": list(map(stretch, stored.pronouns[i]))}
+        | {"descriptions": list(map(stretch, stored.descriptions[i]))}
+        for i, person in enumerate(stored.persons)
+    ]
+    links = [
+        stretch(link.pronoun)
+        | {"antecedents": [stretch(head) | {"person": person_id(stored.owner_of_word(head[0]))} for head in link.heads]}
+        | {"score": link.score, "case": link.case, "person": person_id(stored.owners.get(link.pronoun))}
+        for link in stored.links.values()
+    ]
+    chains = [
+        {
+            "person": person_id(stored.owner_of_entity(extents)),
+            "mentions": list(map(stretch, extents)),
+            "includes": members,
+        }
+        for extents, members in zip(*find_entities(stored), strict=True)
+    ]
+    return {"format_version": FORMAT_VERSION, "persons": persons, "pronouns": links, "chains": chains}

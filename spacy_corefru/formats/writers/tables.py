@@ -1,0 +1,74 @@
+"""CSV with a row per person or per mention."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from spacy.tokens import Doc
+
+from .json_lines import to_record
+
+Row = Sequence[Any]
+
+_NAME_COLUMNS = ("name", "first", "patronymic", "last", "nickname", "suffix", "gender")
+PERSON_COLUMNS = (
+    "document",
+    "person",
+    *_NAME_COLUMNS,
+    "addresses",
+    "descriptors",
+    "mentions",
+    "pronouns",
+    "descriptions",
+)
+MENTION_COLUMNS = ("document", "person", "name", "kind", "start", "end", "text", "normal", "score")
+
+
+def to_csv(rows: Iterable[Row], delimiter: str) -> str:
+    buffer = io.StringIO()
+    csv.writer(buffer, delimiter=delimiter).writerows([_as_text(cell, delimiter) for cell in row] for row in rows)
+    return buffer.getvalue()
+
+
+def _as_text(cell: Any, delimiter: str) -> Any:
+    """A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first.
+
+    One that expects another delimiter, as Excel with Russian settings does, starts a cell after each of those.
+    """
+    if not isinstance(cell, str):
+        return cell
+    others = ",;\t".replace(delimiter, "")
+    return re.sub(rf'^(?=[\t\r])|(?:^|(?<=[{others}\r\n]))(?=[ "]*[-=+@])', "'", cell)
+
+
+def person_rows(doc: Doc, document: Any) -> list[Row]:
+    rows: list[Row] = []
+    for person in to_record(doc)["persons"]:
+        lists = ("; ".join(person[key]) for key in ("addresses", "descriptors"))
+        counts = (len(person[key]) for key in ("mentions", "pronouns", "descriptions"))
+        rows.append((document, person["id"], *(person[key] for key in _NAME_COLUMNS), *lists, *counts))
+    return rows
+
+
+def mention_rows(doc: Doc, document: Any) -> list[Row]:
+    record = to_record(doc)
+    scores = {link["start"]: link["score"] for link in record["pronouns"]}
+    rows: list[Row] = [
+        (
+            document,
+            person["id"],
+            person["name"],
+            kind,
+            own["start"],
+            own["end"],
+            own["text"],
+            own.get("normal"),
+            scores[own["start"]] if kind == "pronoun" else None,
+        )
+        for person in record["persons"]
+        for kind, key in (("name", "mentions"), ("pronoun", "pronouns"), ("description", "descriptions"))
+        for own in person[key]
+    ]
+    return sorted(rows, key=lambda row: row[MENTION_COLUMNS.index("start")])

@@ -1,0 +1,1 @@
+"""Resolved text: pronouns replaced by what they stand for."""

@@ -1,0 +1,79 @@
+"""Pronouns whose role is known, made from noun phrases: the teacher parses those better than it does pronouns."""
+
+import random
+from collections.abc import Iterable, Iterator, Sequence
+
+from spacy.tokens import Doc, Token
+
+from ..russian.pronouns import POSSESSIVE, possible_cases
+from ..russian.spelling import fold
+from .editing import splice
+from .pronoun_examples import pronoun_for
+
+REPLACED = 0.25
+WITH_DURATION = 0.15
+
+
+def durations(docs: Iterable[Doc]) -> list[list[str]]:
+    """The phrases such as «весь вечер» and «каждый год», which after «её» look like a thing of hers."""
+    phrases = []
+    for noun in (token for doc in docs for token in doc if token.dep_ == "obl" and token.pos_ == "NOUN"):
+        words = list(noun.subtree)
+        is_bare = all(word.dep_ in ("det", "amod", "nummod", "nummod:gov") for word in words[:-1])
+        if "Case=Acc" in words[0].morph and 1 < len(words) < 4 and words[-1] == noun and is_bare:
+            phrases.append([word.lower_ for word in words])
+    return phrases
+
+
+def hard_sentences(docs: Iterable[Doc]) -> Iterator[Doc]:
+    """Those in which «его», real or to be made, stands between a verb and a noun: as its object, or as an owner."""
+    for doc in docs:
+        sentences = {
+            token.sent
+            for token in doc[1:]
+            if token.dep_ == "obj" and token.left_edge.i == token.head.i + 1 and (_is_hard(token) or _has_owner(token))
+        }
+        yield from (sentence.as_doc() for sentence in sorted(sentences))
+
+
+def _has_owner(noun: Token) -> bool:
+    return POSSESSIVE in possible_cases(fold(noun.left_edge.text))
+
+
+def with_any_pronouns(doc: Doc, times: Sequence[list[str]], rng: random.Random) -> Doc:
+    """The document with some noun phrases turned into pronouns, whatever they would refer to."""
+    edits: list[tuple[int, int, Doc]] = []
+    for noun in (token for token in doc if _shows_its_case(token)):
+        own = pronoun_for(noun) if _is_hard(noun) or rng.random() < REPLACED else []
+        if not own or (edits and own[0][0] <= edits[-1][1] + 1):
+            continue
+        start, end, pronoun = own[0]
+        if start == end and doc[start].is_sent_start and doc[start].pos_ != "PROPN":
+            own.insert(1, (start, start + 1, _in_lower_case(doc[start])))
+        elif (
+            noun.dep_ == "obj" and noun.head.i < start and not _is_hard(noun) and times and rng.random() < WITH_DURATION
+        ):
+            own = [(start, end, Doc.from_docs([pronoun, Doc(doc.vocab, words=rng.choice(times))]))]
+        edits += own
+    return splice(doc, edits)[0]
+
+
+def _shows_its_case(token: Token) -> bool:
+    """A counted noun does not: «два дома» is a subject, though «дома» is a genitive."""
+    return token.pos_ in ("NOUN", "PROPN") and not any(
+        child.pos_ == "NUM" or child.dep_.startswith("nummod") for child in token.children
+    )
+
+
+def _is_hard(noun: Token) -> bool:
+    """An object before another noun («избрали её директором»), or the owner of a sentence's first word."""
+    if noun.dep_ == "nmod":
+        return bool(noun.head.left_edge.is_sent_start)
+    following = noun.doc[noun.right_edge.i + 1 : noun.right_edge.i + 2]
+    return noun.dep_ in ("obj", "iobj") and any(
+        word.pos_ in ("NOUN", "PROPN", "ADJ", "DET", "NUM") for word in following
+    )
+
+
+def _in_lower_case(word: Token) -> Doc:
+    return Doc(word.vocab, words=[word.lower_], pos=[word.pos_], morphs=[str(word.morph)])
