@@ -130,7 +130,7 @@ commands:
     script:
       - >-
         python -m spacy_corefru.training evaluate --corpora "${vars.corpora}" --lists "${vars.lists}"
-        --work "${vars.work}" --weights "${vars.weights}" --split ${vars.split} --pictures "${vars.work}/metrics"
+        --work "${vars.work}" --weights "${vars.weights}" --split ${vars.split}
     deps: ["${vars.weights}"]
     outputs: ["${vars.work}/metrics/evaluate.${vars.split}.json"]
     no_skip: true

@@ -46,13 +46,13 @@ def by_surname(spans: list) -> list[list[tuple[str, str]]]:
 def main() -> None:
     # Imported here, so that the timed process has nothing of ours in it.
     from spacy.vocab import Vocab
+    from spacy_corefru.training.gold import read_docs
+    from spacy_corefru.training.metrics.counts import summary
+    from spacy_corefru.training.metrics.factrueval import score_entities, score_mentions
     from texts import ROOT, add_corpora_option, open_source
 
     from spacy_corefru.training.corpora.factrueval import read_book
     from spacy_corefru.training.evaluate import nominative_scores
-    from spacy_corefru.training.gold import read_docs
-    from spacy_corefru.training.metrics.counts import summary
-    from spacy_corefru.training.metrics.factrueval import score_entities, score_mentions
 
     parser = argparse.ArgumentParser(description=__doc__)
     add_corpora_option(parser)

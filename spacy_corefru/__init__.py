@@ -9,20 +9,9 @@ if TYPE_CHECKING:
     from .formats.writers.notebook import show
     from .models.weights import WeightsError
     from .names.record import PersonName
-    from .names.strings import inflect_name, parse_name, same_person
+    from .names.strings import inflect_name, parse_name
+    from .persons.strings import same_person
     from .rewrite.resolved import resolve
-
-__all__ = [
-    "Person",
-    "PersonName",
-    "WeightsError",
-    "inflect_name",
-    "parse_name",
-    "register_extensions",
-    "resolve",
-    "same_person",
-    "show",
-]
 
 _HOMES = {
     "register_extensions": "components.extensions",
@@ -31,8 +20,11 @@ _HOMES = {
     "show": "formats.writers.notebook",
     "WeightsError": "models.weights",
     "PersonName": "names.record",
-    **dict.fromkeys(("inflect_name", "parse_name", "same_person"), "names.strings"),
+    "inflect_name": "names.strings",
+    "parse_name": "names.strings",
+    "same_person": "persons.strings",
 }
+__all__ = sorted(_HOMES)
 
 
 def __getattr__(name: str) -> Any:

@@ -1,42 +1,70 @@
 """What spaCy finds through the entry points. Every `Language` imports this, so the real work is imported late."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from spacy.language import Language
 from spacy.util import registry
 from thinc.api import Model
 
-if TYPE_CHECKING:
-    from .components.linking import PronounLinker
-    from .components.name_coref import NameCoref
-    from .components.noun_coref import NounCoref
-    from .components.person_mentions import PersonMentions
+from .models.defaults import ENCODERS
 
 
+@registry.architectures("spacy_corefru.ConvolutionEncoder.v1")
+def make_convolution_encoder(width: int, dilations: list[int], context: int) -> Model:
+    """The small encoder. A dilation of 0 is its attention layer, and it reads `context` words around those wanted."""
+    from .models.convolution import build_convolution_encoder
+
+    return build_convolution_encoder(width, dilations, context)
+
+
+@registry.architectures("spacy_corefru.NameTagger.v2")
+def make_name_tagger(encoder: Model) -> Model:
+    """The model of `person_mentions`."""
+    from .names.tagging import build_tagger
+
+    return build_tagger(encoder)
+
+
+@registry.architectures("spacy_corefru.PronounRanker.v2")
+def make_pronoun_ranker(encoder: Model, hidden: int) -> Model:
+    """The model of `pronoun_anaphora`."""
+    from .anaphora.ranking import build_pronoun_ranker
+
+    return build_pronoun_ranker(encoder, hidden)
+
+
+@registry.architectures("spacy_corefru.NounRanker.v2")
+def make_noun_ranker(encoder: Model, hidden: int) -> Model:
+    """The model of `noun_coref`."""
+    from .nouns.ranking import build_noun_ranker
+
+    return build_noun_ranker(encoder, hidden)
+
+
+# The configs of pipelines saved with format 1 name these, which had the small encoder built in.
 @registry.architectures("spacy_corefru.NameTagger.v1")
-def make_tagger_model(width: int, steps: list[int]) -> Model:
-    from .models.tagger import build_tagger
-
-    return build_tagger(width, steps)
+def _make_name_tagger_v1(width: int, steps: list[int]) -> Model:
+    return make_name_tagger(make_convolution_encoder(width, steps, 6))
 
 
 @registry.architectures("spacy_corefru.PronounRanker.v1")
-def make_pronoun_model(width: int, steps: list[int], hidden: int) -> Model:
-    from .anaphora.features import FEATURE_COUNT
-    from .models.ranker import build_ranker
-
-    return build_ranker(width, steps, {"": (hidden, FEATURE_COUNT)})
+def _make_pronoun_ranker_v1(width: int, steps: list[int], hidden: int) -> Model:
+    return make_pronoun_ranker(make_convolution_encoder(width, steps, 12), hidden)
 
 
 @registry.architectures("spacy_corefru.NounRanker.v1")
-def make_noun_model(width: int, steps: list[int], hidden: int) -> Model:
-    from .models.ranker import build_ranker
-    from .nouns.edges import EDGE_FEATURES, SIDES
-    from .nouns.features import LINK_FEATURES
+def _make_noun_ranker_v1(width: int, steps: list[int], hidden: int) -> Model:
+    return make_noun_ranker(make_convolution_encoder(width, steps, 64), hidden)
 
-    return build_ranker(
-        width, steps, {"link.": (hidden, LINK_FEATURES), **dict.fromkeys(SIDES, (hidden // 2, EDGE_FEATURES))}
-    )
+
+def _default_model(factory: str, architecture: str, **settings: int) -> dict[str, Any]:
+    encoder = {"@architectures": "spacy_corefru.ConvolutionEncoder.v1", **ENCODERS[factory]}
+    return {"@architectures": architecture, **settings, "encoder": encoder}
+
+
+def _require_method(factory: str, method: str, *methods: str) -> None:
+    if method not in methods:
+        raise ValueError(f"{factory} has no method {method!r}. Choose one of: {', '.join(methods)}.")
 
 
 @Language.factory(
@@ -46,7 +74,7 @@ def make_noun_model(width: int, steps: list[int], hidden: int) -> Model:
         "method": "tagger",
         "replace_words": {},
         "extend_words": {},
-        "model": {"@architectures": "spacy_corefru.NameTagger.v1", "width": 128, "steps": [1, 2, 4, 0, 1]},
+        "model": _default_model("person_mentions", "spacy_corefru.NameTagger.v2"),
     },
     default_score_weights={"names_f": 1.0, "names_p": 0.0, "names_r": 0.0},
 )
@@ -57,12 +85,17 @@ def make_person_mentions(
     replace_words: dict[str, list[str]],
     extend_words: dict[str, list[str]],
     model: Model,
-) -> "PersonMentions":
+) -> Any:
+    """The component that finds names, by this method."""
     from .components.person_mentions import PersonMentions
+    from .published.rule_finder import RuleFinder
     from .russian.lexicon import default_lexicon
 
+    _require_method("person_mentions", method, "tagger", "ents", "rules")
     lexicon = default_lexicon().edited(replace_words, extend_words)
-    return PersonMentions(nlp.vocab, model, name, method=method, lexicon=lexicon)
+    if method == "rules":
+        return RuleFinder(nlp.vocab, name, lexicon=lexicon)
+    return PersonMentions(nlp.vocab, model, name, lexicon=lexicon, from_entities=method == "ents")
 
 
 @Language.factory(
@@ -73,10 +106,14 @@ def make_person_mentions(
 )
 def make_name_coref(
     nlp: Language, name: str, method: str, known_people: list[dict[str, Any]], cluster_prefix: str
-) -> "NameCoref":
+) -> Any:
+    """The component that joins names into persons, by this method."""
     from .components.name_coref import NameCoref
+    from .published.literal_clustering import LiteralNameCoref
 
-    return NameCoref(nlp.vocab, name, method=method, known_people=known_people, cluster_prefix=cluster_prefix)
+    _require_method("name_coref", method, "default", "published")
+    kind = LiteralNameCoref if method == "published" else NameCoref
+    return kind(nlp.vocab, name, known_people=known_people, cluster_prefix=cluster_prefix)
 
 
 @Language.factory(
@@ -86,25 +123,20 @@ def make_name_coref(
         "method": "ranker",
         "threshold": None,
         "cluster_prefix": None,
-        "model": {
-            "@architectures": "spacy_corefru.PronounRanker.v1",
-            "width": 128,
-            "steps": [1, 2, 4, 1, 0, 8, 1],
-            "hidden": 96,
-        },
+        "model": _default_model("pronoun_anaphora", "spacy_corefru.PronounRanker.v2", hidden=96),
     },
     default_score_weights={"pronouns_f": 1.0, "pronouns_p": 0.0, "pronouns_r": 0.0},
 )
 def make_pronoun_anaphora(
     nlp: Language, name: str, method: str, threshold: float | None, cluster_prefix: str | None, model: Model
-) -> "PronounLinker":
+) -> Any:
+    """The component that resolves pronouns, by this method."""
     from .components.pronoun_anaphora import PronounAnaphora
-    from .components.pronoun_forest import PronounForest
+    from .published.pronoun_forest import PronounForest
 
+    _require_method("pronoun_anaphora", method, "ranker", "forest")
     if method == "forest":
         return PronounForest(nlp.vocab, name, threshold=threshold, cluster_prefix=cluster_prefix)
-    if method != "ranker":
-        raise ValueError(f"pronoun_anaphora has no method {method!r}. Choose one of: ranker, forest.")
     return PronounAnaphora(nlp.vocab, model, name, threshold=threshold, cluster_prefix=cluster_prefix)
 
 
@@ -112,17 +144,11 @@ def make_pronoun_anaphora(
     "noun_coref",
     assigns=["doc.spans"],
     requires=["doc._.persons", "token._.antecedents"],
-    default_config={
-        "model": {
-            "@architectures": "spacy_corefru.NounRanker.v1",
-            "width": 128,
-            "steps": [1, 2, 4, 1, 0, 8, 1],
-            "hidden": 80,
-        }
-    },
+    default_config={"model": _default_model("noun_coref", "spacy_corefru.NounRanker.v2", hidden=80)},
     default_score_weights={"lea_f": 1.0, "lea_p": 0.0, "lea_r": 0.0},
 )
-def make_noun_coref(nlp: Language, name: str, model: Model) -> "NounCoref":
+def make_noun_coref(nlp: Language, name: str, model: Model) -> Any:
+    """The component that links noun phrases."""
     from .components.noun_coref import NounCoref
 
     return NounCoref(nlp.vocab, model, name)

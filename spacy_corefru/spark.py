@@ -7,7 +7,7 @@ from pyspark.sql import DataFrame
 from pyspark.sql.functions import udf
 from pyspark.sql.types import StringType
 
-from .components.pipeline import Renewed
+from .components.pipeline import ReloadingPipeline
 from .formats.writers.json_lines import to_record
 from .models.weights import WeightsError
 
@@ -31,7 +31,7 @@ SCHEMA = f"""struct<
 >"""
 
 # A worker imports this module once, and so loads each pipeline once.
-_pipeline = cache(Renewed)
+_pipeline = cache(ReloadingPipeline)
 
 
 def _annotate(text: str | None, model: str | None, nouns: bool) -> dict[str, Any]:

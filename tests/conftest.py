@@ -27,3 +27,10 @@ def corefru(capfdbinary):
 @pytest.fixture(scope="session")
 def full():
     return pipeline(*COMPONENTS, "noun_coref")
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    """An empty working directory."""
+    monkeypatch.chdir(tmp_path)
+    return tmp_path

@@ -4,18 +4,19 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import combinations
+from typing import NamedTuple
 
 import numpy as np
 
+from ..russian.government import dative_or_instrumental
 from ..russian.morphology import CASES, CLASSES, CODES
-from ..russian.pronouns import FEMININE, MASCULINE, PLURAL, PRONOUNS, SINGULAR, Kind
+from ..russian.pronouns import FEMININE, MASCULINE, PLURAL, PRONOUNS, SINGULAR, Kind, kind_of
 from ..text.text import Text
-from .government import governed_case
 
 NOT_A_PRONOUN = -1
 OTHER_PRONOUN = len(Kind)
 LONGEST_LIST = 6
-BATCH = 128
+ANAPHORS_PER_BATCH = 128
 
 
 @dataclass(frozen=True)
@@ -53,8 +54,21 @@ class Candidates:
     """Whether it is a group whose members are not coordinated."""
 
 
+class WordCandidates(NamedTuple):
+    """For each word of a text: whether it is a candidate, and then the fields of `Candidates`."""
+
+    chosen: np.ndarray
+    kind: np.ndarray
+    classes: np.ndarray
+    entity: np.ndarray
+    name: np.ndarray
+    gender: np.ndarray
+
+
 @dataclass
 class Anaphors:
+    """The pronouns to resolve: each one's word, `Kind`, and the classes that it agrees with, as bits."""
+
     words: np.ndarray
     kind: np.ndarray
     agrees: np.ndarray
@@ -64,14 +78,21 @@ class Anaphors:
 
     def batches(self) -> Iterator["Anaphors"]:
         """A few at a time, so that the pairs of a long text are never all in memory."""
-        for rows in (slice(start, start + BATCH) for start in range(0, len(self), BATCH)):
+        for rows in (slice(start, start + ANAPHORS_PER_BATCH) for start in range(0, len(self), ANAPHORS_PER_BATCH)):
             yield Anaphors(self.words[rows], self.kind[rows], self.agrees[rows])
 
 
 def find_anaphors(text: Text) -> Anaphors:
+    """The pronouns of a text that are to be resolved."""
     words = [i for i in np.flatnonzero(text.is_any(*PRONOUNS)).tolist() if _is_anaphor(text, i)]
     kinds, agrees = [PRONOUNS[text.key(i)].kind for i in words], [_agrees(text, i) for i in words]
     return Anaphors(*(np.array(column, dtype=int) for column in (words, kinds, agrees)))
+
+
+def governed_case(text: Text, i: int) -> str | None:
+    """The case of a pronoun that may be a dative or an instrumental, if its neighbours settle it."""
+    after = text.words[i + 1] if i + 1 < len(text) else None
+    return None if text.sentence_start[i] else dative_or_instrumental(text.key(i), text.words[i - 1], after)
 
 
 def _agrees(text: Text, i: int) -> int:
@@ -83,10 +104,12 @@ def _agrees(text: Text, i: int) -> int:
 
 def _is_anaphor(text: Text, i: int) -> bool:
     """«Я» has an antecedent only in a quotation."""
-    return PRONOUNS[text.key(i)].kind != Kind.SPEAKER or text.quotation[i] > 0
+    kind = kind_of(text.key(i))
+    return kind is not None and (kind != Kind.SPEAKER or text.quotation[i] > 0)
 
 
-def find_candidates(text: Text, anaphors: Anaphors, names: list[Named]) -> Candidates:
+def word_candidates(text: Text, anaphors: Anaphors, names: list[Named]) -> WordCandidates:
+    """Which words can be an antecedent on their own, and what each would be."""
     kind = np.where(text.has("NPRO", 0.5), OTHER_PRONOUN, NOT_A_PRONOUN)
     kind[anaphors.words] = anaphors.kind
     classes = noun_classes(text)
@@ -104,13 +127,19 @@ def find_candidates(text: Text, anaphors: Anaphors, names: list[Named]) -> Candi
         if mention.person is not None:
             classes[words] = gender[mention.head] or MASCULINE | FEMININE
             entity[words] = -1 - mention.person
-    singles = np.flatnonzero(chosen)
+    return WordCandidates(chosen, kind, classes, entity, name, gender)
+
+
+def find_candidates(text: Text, anaphors: Anaphors, names: list[Named]) -> Candidates:
+    """The single words, and the groups that a plural pronoun near them may stand for."""
+    chosen, kind, classes, entity, name, gender = word_candidates(text, anaphors, names)
     plurals = anaphors.words[anaphors.agrees & PLURAL > 0]
     coordinated = _coordinations(text, np.flatnonzero(chosen & (kind < 0)).tolist(), name, plurals)
     scattered = _companies(text, names, anaphors) - {pair for group in coordinated for pair in combinations(group, 2)}
-    heads = sorted([*((i,) for i in singles.tolist()), *coordinated, *scattered], key=lambda h: h[::-1])
-    first, last = (np.array([group[side] for group in heads], dtype=int) for side in (0, -1))
-    members = np.array([len(group) for group in heads], dtype=int)
+    heads: list[tuple[int, ...]] = [(i,) for i in np.flatnonzero(chosen).tolist()]
+    if coordinated or scattered:
+        heads = sorted([*heads, *coordinated, *scattered], key=lambda own: own[::-1])
+    first, last, members = np.array([(own[0], own[-1], len(own)) for own in heads], dtype=int).reshape(-1, 3).T
     alone = members == 1
     keys = entity[last]
     for row in np.flatnonzero(~alone).tolist():
@@ -141,6 +170,7 @@ def nouns(text: Text) -> np.ndarray:
 
 
 def noun_classes(text: Text) -> np.ndarray:
+    """For each word, the classes of pronoun that can agree with it, as bits."""
     classes = sum(text.has(name, 0.01).astype(int) << bit for bit, name in enumerate(CLASSES))
     # The dictionary cannot tell the gender of «Ткаченко», «Apple» or a word that it lacks.
     open_gender = ~text.has("known") | text.has("Surn") | text.has("Abbr")

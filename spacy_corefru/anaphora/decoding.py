@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,27 +14,29 @@ from .features import NONE
 NEGLIGIBLE = 0.003
 MOST_ENTITIES = 6
 
-Options = dict[int, list[tuple[int, float]]]
+LikelyCandidates = dict[int, list[tuple[int, float]]]
 """For each anaphor's word: (candidate, probability) for its likely candidates."""
 
 
-@dataclass(frozen=True)
-class Link:
+class Link(NamedTuple):
+    """A pronoun with the head of each antecedent, as words."""
+
     pronoun: int
     heads: tuple[int, ...]
     score: float
 
 
-def likely_options(pronouns: np.ndarray, candidates: np.ndarray, chances: np.ndarray) -> Options:
+def likely_options(pronouns: np.ndarray, candidates: np.ndarray, chances: np.ndarray) -> LikelyCandidates:
+    """The pairs that are likely enough to matter. Each argument has an entry for each pair."""
     kept = (chances > NEGLIGIBLE) & (candidates != NONE)
-    options: Options = defaultdict(list)
+    options: LikelyCandidates = defaultdict(list)
     columns = (pronouns[kept].tolist(), candidates[kept].tolist(), chances[kept].tolist())
     for word, candidate, chance in zip(*columns, strict=True):
         options[word].append((candidate, chance))
     return options
 
 
-def pair_options(pronouns: np.ndarray, candidates: np.ndarray, chances: np.ndarray) -> Options:
+def pair_options(pronouns: np.ndarray, candidates: np.ndarray, chances: np.ndarray) -> LikelyCandidates:
     """For pairs that were classified one by one: a pronoun's likely pairs share what its best one earns."""
     starts = np.flatnonzero(np.diff(pronouns, prepend=-1))
     sharp = chances**3
@@ -42,7 +44,7 @@ def pair_options(pronouns: np.ndarray, candidates: np.ndarray, chances: np.ndarr
     return likely_options(pronouns, candidates, shares * spread(np.maximum, chances, starts) ** 0.5)
 
 
-def best_links(anaphors: Anaphors, candidates: Candidates, options: Options) -> list[Link]:
+def best_links(anaphors: Anaphors, candidates: Candidates, options: LikelyCandidates) -> list[Link]:
     """The likeliest noun of each pronoun that has any, however unlikely, in text order."""
     reached: dict[int, dict[int, float]] = {}
     links = []

@@ -1,6 +1,6 @@
 """Which candidates each anaphor considers, and what the ranker is told about each pair."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from ..text.text import Text
 from .candidates import NOT_A_PRONOUN, OTHER_PRONOUN, Anaphors, Candidates
 
 FEATURE_COUNT = 72
-ARTIFICIAL = FEATURE_COUNT - 1
+ARTIFICIAL = 71
 """This feature is on only in training, for a pronoun that was put in place of a noun."""
 NONE = -1
 """The candidate that stands for having no antecedent."""
@@ -24,8 +24,9 @@ _NEAREST_OF_ANY_CLASS = 8
 _THROUGH = np.array([(1, 1, 0, 0, 0, 1), (1, 0, 0, 0, 1, 1), (1, 0, 1, 0, 0, 1), (1, 1, 1, 0, 1, 1)], bool)
 
 
-@dataclass
-class Choices:
+class Choices(NamedTuple):
+    """The pairs of some anaphors."""
+
     pairs: Pairs
     candidate: np.ndarray
     """For each pair, its row in `Candidates`, or NONE."""
@@ -66,16 +67,14 @@ class PairMaker:
         pairs = Pairs(anaphor, first, last, np.unique(keys, return_inverse=True)[1], np.zeros(0))
         kind, agrees = anaphors.kind[owner], anaphors.agrees[owner]
         about_pair = [*self._position(pairs), *self._fit(pairs, candidate, agrees)]
-        about_anaphor = [
+        others = [
             ~real,
             *(kind == value for value in Kind),
             self.text.quotation[anaphor] > 0,
             np.full(len(real), self.has_names),
             np.zeros(len(real)),
         ]
-        features = np.array(about_pair + about_anaphor, dtype="float32").T
-        features[~real, : len(about_pair)] = 0
-        pairs.features = features
+        pairs.features = feature_table(real, about_pair, others)
         return Choices(pairs, candidate)
 
     def _window(self, anaphors: Anaphors) -> tuple[np.ndarray, np.ndarray]:
@@ -110,11 +109,11 @@ class PairMaker:
         return [
             head > anaphor,
             np.log1p(distance) / 3,
-            *steps(distance, 2, 3, 4, 6, 9, 14, 22, 35, 60),
-            *steps(np.abs(text.sentence[anaphor] - text.sentence[head]), 1, 2, 3, 5),
-            *steps(np.abs(self.line[anaphor] - self.line[head]), 1, 2),
-            *steps(np.abs(self.commas[anaphor] - self.commas[head]), 1, 2, 3),
-            *steps(np.abs(self.verbs[anaphor] - self.verbs[head]), 1, 2, 3, 5),
+            *at_least(distance, 2, 3, 4, 6, 9, 14, 22, 35, 60),
+            *at_least(np.abs(text.sentence[anaphor] - text.sentence[head]), 1, 2, 3, 5),
+            *at_least(np.abs(self.line[anaphor] - self.line[head]), 1, 2),
+            *at_least(np.abs(self.commas[anaphor] - self.commas[head]), 1, 2, 3),
+            *at_least(np.abs(self.verbs[anaphor] - self.verbs[head]), 1, 2, 3, 5),
             quoted > 0,
             quoted == text.quotation[anaphor],
             text.sentence[head] == 1,
@@ -149,16 +148,16 @@ class PairMaker:
             (self.verb_classes[rows] > 0) & (self.verb_classes[rows] & agrees == 0),
             *(kind == value for value in (Kind.PERSONAL, Kind.RELATIVE, Kind.SPEAKER, OTHER_PRONOUN)),
             text.codes[head, 0] == text.codes[anaphor, 0],
-            *steps(candidates.members[rows], 2, 3),
+            *at_least(candidates.members[rows], 2, 3),
             candidates.scattered[rows],
             candidates.name[rows] == head,
             candidates.name[rows] >= 0,
             animate,
-            *steps(nearer(before), 1, 2, 4),
-            *steps(nearer(agreeing), 1, 2, 3, 5),
-            *steps(nearer(agreeing & (animate > 0.5)), 1, 2),
-            *steps(nearer(agreeing & (subject > 0.5)), 1, 2),
-            *steps(nearer(agreeing & (candidates.name[rows] == head)), 1, 2),
+            *at_least(nearer(before), 1, 2, 4),
+            *at_least(nearer(agreeing), 1, 2, 3, 5),
+            *at_least(nearer(agreeing & (animate > 0.5)), 1, 2),
+            *at_least(nearer(agreeing & (subject > 0.5)), 1, 2),
+            *at_least(nearer(agreeing & (candidates.name[rows] == head)), 1, 2),
             np.log1p(salience),
             agreeing & (salience >= spread(np.maximum, salience * agreeing, starts)),
             np.log(np.minimum(self.mentions[rows], 20)) / 2,
@@ -169,9 +168,20 @@ class PairMaker:
         ]
 
 
+def feature_table(real: np.ndarray, about_pair: list[np.ndarray], others: list[np.ndarray]) -> np.ndarray:
+    """A row for each pair. Those with no `real` candidate have zeros in `about_pair`.
+
+    A new feature goes at the end of `others`, where saved weights give it no say until they are trained on.
+    """
+    features = np.array(about_pair + others, dtype="float32").T
+    features[~real, : len(about_pair)] = 0
+    return features
+
+
 def _from_right(flags: np.ndarray) -> np.ndarray:
     return flags[:, ::-1].cumsum(axis=1)[:, ::-1]
 
 
-def steps(values: np.ndarray, *bounds: int) -> list[np.ndarray]:
+def at_least(values: np.ndarray, *bounds: int) -> list[np.ndarray]:
+    """A flag for each bound: whether the value reaches it."""
     return [values >= bound for bound in bounds]

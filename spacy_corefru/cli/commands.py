@@ -13,8 +13,8 @@ from tqdm import tqdm
 
 from ..components.pipeline import load_pipeline
 from ..formats.readers import list_files, read_files
-from ..formats.readers.records import Items, Options, Problem, Record
-from ..formats.writers import JSON_EXTENSIONS, WRITERS, Settings
+from ..formats.readers.records import InputSettings, Items, Problem, Record
+from ..formats.writers import JSON_EXTENSIONS, WRITERS, OutputSettings
 from ..formats.writers.json_lines import to_line
 from .destination import extension_of, open_output, refuse_other_format
 from .workers import Job, process
@@ -27,12 +27,12 @@ def write_documents(args: Namespace) -> int:
     files = list(list_files([*args.files, *[str(EXAMPLE)] * args.example]))
     if not files:
         raise ValueError(f"there are no files in {', '.join(args.files)}")
-    items = read_files(files, Options(args.input_format, args.text_field, args.id_field, args.encoding))
+    items = read_files(files, InputSettings(args.input_format, args.text_field, args.id_field, args.encoding))
     format, items = _choose_format(args, files, items)
     delimiter = "\t" if extension_of(args.output) == ".tsv" else args.delimiter
     job = Job(
         args.command,
-        Settings(format, delimiter, args.threshold, args.rewrite_quotations),
+        OutputSettings(format, delimiter, args.threshold, args.rewrite_quotations),
         args.model,
         not args.no_nouns,
     )
@@ -102,6 +102,7 @@ def _write(results: Iterable[str | Problem], job: Job, output: BinaryIO) -> int:
 
 
 def evaluate(args: Namespace) -> int:
+    """Run `evaluate`, and give the exit status."""
     from ..training.chain_measures import chain_scores, link_scores
     from ..training.corpora.coreference import read_rucoco_file
     from ..training.evaluate import judge

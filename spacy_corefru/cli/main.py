@@ -66,6 +66,7 @@ def _add_input_options(command: argparse.ArgumentParser) -> None:
 
 
 def build_parser() -> argparse.ArgumentParser:
+    """The parser of all the commands."""
     raw = argparse.RawDescriptionHelpFormatter
     firsts = "".join("\n" + text.split("\n")[1] for text in EXAMPLES.values())
     parser = argparse.ArgumentParser(
@@ -83,39 +84,21 @@ def build_parser() -> argparse.ArgumentParser:
         else:
             command.add_argument("files", nargs="*", metavar="FILE", help="files or folders; - is standard input")
             _add_input_options(command)
-        command.add_argument(
-            "--model", metavar="PIPELINE", help="a saved pipeline or an installed one, in place of the bundled"
-        )
-        command.add_argument(
-            "--no-nouns",
-            action="store_true",
-            help="leave out noun_coref: faster, with no descriptions or chains of things",
-        )
-    commands["annotate"].add_argument(
-        "--format",
-        choices=["jsonl", "csv", "mentions-csv", "conllu"],
-        help="csv has a row per person (default: by the output's extension, else jsonl)",
-    )
-    commands["annotate"].add_argument(
-        "--delimiter",
-        choices=[",", ";"],
-        default=",",
-        metavar="MARK",
-        help="for CSV; Excel with Russian settings expects ';' (default: ',')",
-    )
-    commands["resolve"].add_argument(
-        "--format", choices=["text", "jsonl"], help="default: text for one text, else jsonl"
-    )
-    commands["resolve"].add_argument(
-        "--threshold", type=_probability, help="the lowest score of a link that is replaced"
-    )
-    commands["resolve"].add_argument(
-        "--rewrite-quotations", action="store_true", help="replace pronouns in quoted words and dialogue too"
-    )
+        command.add_argument("--model", metavar="PIPELINE", help="a saved or installed one, in place of the bundled")
+        command.add_argument("--no-nouns", action="store_true", help="faster, with no descriptions or chains of things")
+    add = commands["annotate"].add_argument
+    formats = ["jsonl", "csv", "mentions-csv", "conllu"]
+    add("--format", choices=formats, help="csv has a row per person (default: by the output's extension, else jsonl)")
+    add("--delimiter", choices=[",", ";"], default=",", metavar="MARK", help="for CSV; Russian Excel expects ';'")
+    add = commands["resolve"].add_argument
+    add("--format", choices=["text", "jsonl"], help="default: text for one text, else jsonl")
+    add("--threshold", type=_probability, help="the lowest score of a link that is replaced")
+    add("--rewrite-quotations", action="store_true", help="replace pronouns in quoted words and dialogue too")
     return parser
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    """Run a command, and give its exit status."""
     parser = build_parser()
     args = parser.parse_args(arguments)
     if not args.files and not args.example:

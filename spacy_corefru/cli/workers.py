@@ -8,15 +8,16 @@ from multiprocessing import Pipe, Process, parent_process
 from multiprocessing.connection import Connection, wait
 from typing import Any
 
-from ..components.pipeline import Renewed
+from ..components.pipeline import ReloadingPipeline
 from ..formats.readers.records import Problem, Record
-from ..formats.writers import WRITERS, Entry, Settings, Writer
+from ..formats.writers import WRITERS, Entry, OutputSettings, Writer
+from ..limits import batches
 from ..models.weights import WeightsError
 
 BATCH_CHARACTERS = 100_000
 BATCH_RECORDS = 200
 
-Batch = list[tuple[int, Record | Problem]]
+_Batch = list[tuple[int, Record | Problem]]
 
 
 @dataclass(frozen=True)
@@ -24,7 +25,7 @@ class Job:
     """What is to be done with each record, as plain data that can go to another process."""
 
     command: str
-    settings: Settings
+    settings: OutputSettings
     model: str | None
     nouns: bool
 
@@ -36,9 +37,9 @@ class Job:
 
 class _Worker:
     def __init__(self, job: Job) -> None:
-        self.job, self.nlp = job, Renewed(job.model, job.nouns)
+        self.job, self.nlp = job, ReloadingPipeline(job.model, job.nouns)
 
-    def __call__(self, batch: Batch) -> list[str | Problem]:
+    def __call__(self, batch: _Batch) -> list[str | Problem]:
         try:
             docs = iter(self.nlp.many([item.text for _, item in batch if isinstance(item, Record)]))
             return [
@@ -65,24 +66,16 @@ def _serve(link: Connection, job: Job) -> None:
             link.send(error)
 
 
-def _batches(items: Iterable[Record | Problem]) -> Iterator[Batch]:
-    batch: Batch = []
-    size = 0
-    for number, item in enumerate(items, 1):
-        batch.append((number, item))
-        size += len(item.text) if isinstance(item, Record) else 0
-        if size >= BATCH_CHARACTERS or len(batch) == BATCH_RECORDS:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
+def _size(numbered: tuple[int, Record | Problem]) -> int:
+    return len(numbered[1].text) if isinstance(numbered[1], Record) else 0
 
 
 def process(items: Iterable[Record | Problem], job: Job, jobs: int) -> Generator[str | Problem, None, None]:
     """The written piece or the problem of each item, in order, from `jobs` processes."""
     worker = _Worker(job)  # A pipeline that cannot be loaded fails here, and not in every process.
+    work = batches(enumerate(items, 1), _size, BATCH_RECORDS, BATCH_CHARACTERS)
     if jobs == 1:
-        for batch in _batches(items):
+        for batch in work:
             yield from worker(batch)
         return
     # Not a process pool, which can hang for good once its workers are killed, as they are on Ctrl-C.
@@ -94,7 +87,7 @@ def process(items: Iterable[Record | Problem], job: Job, jobs: int) -> Generator
                 child = Process(target=_serve, args=(theirs, job))
                 child.start()
                 children[ours] = child
-        yield from _share_out(_batches(items), list(children))
+        yield from _share_out(work, list(children))
     except (EOFError, ConnectionError) as error:
         raise OSError("a worker process died, perhaps for lack of memory; try fewer --jobs") from error
     finally:
@@ -103,9 +96,9 @@ def process(items: Iterable[Record | Problem], job: Job, jobs: int) -> Generator
             child.join()
 
 
-def _share_out(batches: Iterable[Batch], idle: list[Any]) -> Iterator[str | Problem]:
+def _share_out(work: Iterable[_Batch], idle: list[Any]) -> Iterator[str | Problem]:
     """A worker has one batch at a time. Results that are ready early wait for their turn."""
-    numbered, most_early, turn = enumerate(batches), 3 * len(idle), 0
+    numbered, most_early, turn = enumerate(work), 3 * len(idle), 0
     busy: dict[Any, int] = {}
     early: dict[int, Any] = {}
     while True:

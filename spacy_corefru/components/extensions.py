@@ -11,6 +11,7 @@ from ..document.links import StoredLink
 from ..document.names import MENTIONS
 from ..document.person import Person
 from ..names.record import PersonName
+from ..rewrite.resolved import resolve
 from ..text.text import Extent
 
 
@@ -68,23 +69,11 @@ def _antecedent_score(token: Token) -> float | None:
     return link.score if link else None
 
 
-def _resolved_edits(doc: Doc) -> list:
-    from ..rewrite.resolved import resolve
-
-    return resolve(doc).edits
-
-
-def _resolved_text(doc: Doc) -> str:
-    from ..rewrite.resolved import resolve
-
-    return resolve(doc).text
-
-
 def register_extensions() -> None:
     """Adding a component does this. Call it to read stored Docs in a program that builds no pipeline."""
     Doc.set_extension("persons", getter=_persons, force=True)
-    Doc.set_extension("resolved_text", getter=_resolved_text, force=True)
-    Doc.set_extension("resolved_edits", getter=_resolved_edits, force=True)
+    Doc.set_extension("resolved_text", getter=lambda doc: resolve(doc).text, force=True)
+    Doc.set_extension("resolved_edits", getter=lambda doc: resolve(doc).edits, force=True)
     Span.set_extension("person_name", getter=_person_name, force=True)
     Span.set_extension("person", getter=_span_person, force=True)
     Token.set_extension("person", getter=_token_person, force=True)

@@ -1,121 +1,158 @@
 """The `name_coref` component."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import cache
 from itertools import count
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
-import spacy
 from spacy.language import Language
-from spacy.pipeline import Pipe
 from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.vocab import Vocab
+from thinc.api import Linear
 
-from ..document.clusters import clusters_renewed, replace_names
-from ..document.names import MENTIONS, as_stored, read_mentions
+from ..document.clusters import clusters_renewed
+from ..document.gold import gold_persons
+from ..document.names import MENTIONS, as_stored, read_mentions, write_names
 from ..document.nouns import remove_chains
 from ..document.persons import StoredPerson, has_persons, read_persons, write_persons
-from ..document.words import Words, require_russian
-from ..models.weights import Arrays, bundled_arrays, damaged, require_shapes
-from ..names.aliases import comparable_forms
-from ..names.clustering import Weights, cluster, cluster_published
-from ..names.gathering import gather
-from ..names.known import KnownPeople
-from ..names.pair_features import EXTENDED, PUBLISHED
+from ..document.texts import text_of, texts_of, word_range, word_ranges
+from ..evaluation.counts import Scores
+from ..evaluation.scorers import score_persons
+from ..learning.name_pairs import NamePair, PairLesson, name_pairs
+from ..models.layers import OPS
+from ..models.weights import Arrays, damaged, require_shapes
+from ..names.division import Range
+from ..names.finding import bundled_tagger, find_names, parse_names
 from ..names.record import Mention
-from .network import StoredWeights
-from .person_mentions import PersonMentions
-from .stepwise import Steps, Stepwise
-
-# For each method: its features, its clustering, and the name of its bundled weights.
-METHODS = {
-    "default": (EXTENDED, cluster, "name_coref"),
-    "published": (PUBLISHED, cluster_published, "name_coref_published"),
-}
-
-
-@cache
-def default_finder() -> PersonMentions:
-    finder = spacy.blank("ru").add_pipe("person_mentions")
-    assert isinstance(finder, PersonMentions)
-    return finder
+from ..persons.aliases import comparable_forms
+from ..persons.clustering import cluster
+from ..persons.gathering import gather
+from ..persons.known import KnownPeople
+from ..persons.pair_features import EXTENDED
+from ..russian.lexicon import default_lexicon
+from ..text.text import Text
+from .base import Examples
+from .trainable import Trainable
 
 
-def _mentions(doc: Doc, words: Words) -> list[Mention]:
-    """The names from upstream. If there are none, or they are bare spans, this finds or parses them."""
-    if MENTIONS not in doc.spans:
-        default_finder()(doc)
-    mentions = read_mentions(doc, words)
-    if mentions is None:
-        mentions = default_finder().parse(words, doc.spans[MENTIONS])
-        replace_names(doc, [as_stored(words, mention) for mention in mentions])
-    return mentions
+class Cast(NamedTuple):
+    """The persons of a Doc."""
+
+    persons: list[StoredPerson]
+    new_names: list[Mention] | None
+    """Their names, unless the Doc holds those already."""
 
 
-class NameCoref(StoredWeights, Stepwise, Pipe):
-    """Joins the name mentions of each person."""
+class NameCoref(Trainable):
+    """Joins the name mentions of each person, by a logistic regression over pairs of names."""
+
+    factory = bundled = "name_coref"
+    gold = 'names that are labelled by person in doc.spans["persons"]'
+    features = EXTENDED
+    cluster = staticmethod(cluster)
+    name_pairs = staticmethod(name_pairs)
 
     def __init__(
-        self, vocab: Vocab, name: str, *, method: str, known_people: Sequence[Mapping[str, Any]], cluster_prefix: str
+        self, vocab: Vocab, name: str, *, known_people: Sequence[Mapping[str, Any]], cluster_prefix: str
     ) -> None:
-        require_russian(vocab, "name_coref")
-        if method not in METHODS:
-            raise ValueError(f"name_coref has no method {method!r}. Choose one of: {', '.join(METHODS)}.")
-        self.name, self.method, self.cluster_prefix = name, method, cluster_prefix
-        self.known = KnownPeople(known_people)
-        self._weights: Weights = {}
+        super().__init__(vocab, Linear(1, len(self.features)), name)
+        self.model.ops = OPS
+        self.known, self.cluster_prefix = KnownPeople(known_people), cluster_prefix
+        self.parse: Callable[[Text, Iterable[Range]], list[Mention]] = _parse_by_bundled
+        """What parses gold names in training."""
 
     @property
-    def weights(self) -> Weights:
-        """The regression's weight for each pair feature, and its `intercept`."""
-        if not self._weights:
-            self.from_arrays(bundled_arrays(METHODS[self.method][2]), "the bundled name_coref")
-        return self._weights
+    def weights(self) -> dict[str, float]:
+        """The regression's `intercept`, and its weight for each pair feature."""
+        bias, matrix = (np.asarray(self.loaded_model.get_param(name)) for name in ("b", "W"))
+        values = [*bias.tolist(), *matrix[0].tolist()]
+        return dict(zip(("intercept", *self.features), values, strict=True))
 
-    def steps(self, doc: Doc, words: Words) -> Steps[None]:
-        mentions = _mentions(doc, words)
-        forms = comparable_forms(words, mentions)
-        clusters = METHODS[self.method][1](mentions, forms, self.weights)
-        yield
+    def predict(self, docs: Sequence[Doc]) -> list[Cast]:
+        """The persons of each Doc, which is left as it is. With no names, or bare spans, it finds or parses them."""
+        casts, weights = [], self.weights
+        for doc, text in zip(docs, texts_of(docs), strict=True):
+            mentions, new_names = read_mentions(doc, text), None
+            if mentions is None and MENTIONS in doc.spans:
+                mentions = new_names = _parse_by_bundled(text, word_ranges(text, doc.spans[MENTIONS]))
+            elif mentions is None:
+                mentions = new_names = find_names([text], bundled_tagger(), default_lexicon())[0]
+            casts.append(Cast(self._persons(text, mentions, weights), new_names))
+        return casts
+
+    def _persons(self, text: Text, mentions: list[Mention], weights: dict[str, float]) -> list[StoredPerson]:
+        forms = comparable_forms(text, mentions)
+        clusters = self.cluster(mentions, forms, weights)
         known = self.known.identify([{forms[i] for i in members} for members in clusters])
         unused_ids = (free for free in map("P{}".format, count(1)) if free not in self.known.people)
-        by_id: dict[str | int, list[int]] = {}
+        by_id: dict[str | int, list[int]] = defaultdict(list)
         for id, members in zip(known, clusters, strict=True):
-            by_id.setdefault(next(unused_ids) if id is None else id, []).extend(members)
+            by_id[next(unused_ids) if id is None else id] += members
         persons = []
         for id, members in by_id.items():
             own = [mentions[i] for i in sorted(members)]
-            extents = [words.extent(mention.start, mention.end) for mention in own]
+            extents = [text.extent(mention.start, mention.end) for mention in own]
             persons.append(StoredPerson(id, gather([mention.name for mention in own]), extents))
-        with clusters_renewed(doc, self.cluster_prefix):
-            if not has_persons(doc) or persons != read_persons(doc):
-                remove_chains(doc)
-            write_persons(doc, persons, self.cluster_prefix)
+        return persons
 
-    def initialize(self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None) -> None:
-        """Fit the pair weights on the examples' `gold_names`. If they have none, the weights stay."""
-        references = [example.reference for example in get_examples() if example.reference.spans.get("gold_names")]
-        if references:
-            from ..training.name_pairs import fit_pair_weights
+    def set_annotations(self, docs: Sequence[Doc], casts: Sequence[Cast]) -> None:
+        """Write what `predict` gave."""
+        for doc, (persons, new_names) in zip(docs, casts, strict=True):
+            with clusters_renewed(doc, self.cluster_prefix):
+                if new_names is not None:
+                    write_names(doc, as_stored(text_of(doc), new_names))
+                if not has_persons(doc) or persons != read_persons(doc):
+                    remove_chains(doc)
+                write_persons(doc, persons, self.cluster_prefix)
 
-            finder = (
-                next((pipe for _, pipe in nlp.components if isinstance(pipe, PersonMentions)), None) if nlp else None
+    def has_gold(self, reference: Doc) -> bool:
+        """Whether the Doc has a gold name with a person."""
+        return bool(gold_persons(reference))
+
+    def lesson(self, examples: Sequence[Example]) -> PairLesson:
+        """For each pair of gold names that is scored, how often they are one person."""
+        pairs: list[NamePair] = []
+        for reference in (example.reference for example in examples):
+            text, gold = text_of(reference), gold_persons(reference)
+            labels = {word: label for span, label in gold for word in range(*word_range(text, span))}
+            mentions = self.parse(text, word_ranges(text, (span for span, _ in gold)))
+            pairs += self.name_pairs(
+                mentions, comparable_forms(text, mentions), [labels[own.start] for own in mentions]
             )
-            self._weights = fit_pair_weights(references, finder or default_finder(), self.method)
+        return PairLesson.of(pairs, self.features)
 
-    def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
-        from ..training.scorers import score_persons
+    def initialize(self, get_examples: Examples, *, nlp: Language | None = None, fresh: bool = False) -> None:
+        """Get ready to train on from the present weights. With `fresh`, fit new ones on all the examples at once."""
+        finders = (
+            [pipe for _, pipe in nlp.components if getattr(pipe, "factory", "") == "person_mentions"] if nlp else []
+        )
+        self.parse = next((getattr(finder, "parse") for finder in finders), _parse_by_bundled)  # noqa: B009
+        if self.finds_gold(get_examples, nlp) and fresh:
+            self._set_weights(self.lesson(list(get_examples())).fit())
 
+    def score(self, examples: Iterable[Example], **kwargs: Any) -> Scores:
+        """`persons_p`, `persons_r` and `persons_f`."""
         return score_persons(examples)
 
     def to_arrays(self) -> Arrays:
+        """The names of the features, and their weights."""
         return {"features": np.array(list(self.weights)), "weights": np.array(list(self.weights.values()))}
 
     def from_arrays(self, arrays: Arrays, origin: str) -> None:
-        features = ["intercept", *METHODS[self.method][0]]
-        require_shapes(arrays, {"weights": (len(features),)}, origin)
-        if "features" not in arrays or arrays["features"].tolist() != features:
-            raise damaged(origin, f"the features are not those of method {self.method!r}")
-        self._weights = dict(zip(features, arrays["weights"].tolist(), strict=True))
+        """Features that were added since the weights were saved get zeros, and so have no say."""
+        saved, features = arrays.get("features", np.zeros(1)).tolist(), ["intercept", *self.features]
+        if saved != features[: len(saved)]:
+            raise damaged(origin, "the features are not those of this method")
+        require_shapes(arrays, {"weights": (len(saved),)}, origin)
+        self._set_weights(np.pad(arrays["weights"], (0, len(features) - len(saved))))
+
+    def _set_weights(self, values: np.ndarray) -> None:
+        self.model.set_param("b", OPS.asarray1f(values[:1].tolist()))
+        self.model.set_param("W", OPS.asarray2f([values[1:].tolist()]))
+        self.has_weights = True
+
+
+def _parse_by_bundled(text: Text, ranges: Iterable[Range]) -> list[Mention]:
+    return parse_names(text, ranges, bundled_tagger(), default_lexicon())

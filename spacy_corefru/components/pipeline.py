@@ -35,7 +35,7 @@ def load_pipeline(model: str | None, nouns: bool = True) -> Language:
     return nlp
 
 
-class Renewed:
+class ReloadingPipeline:
     """A pipeline for endless streams. spaCy keeps every string that it has seen, so it is loaded afresh at times.
 
     A memory zone would do the same, but it turns off the tokenizer's cache.
@@ -55,6 +55,7 @@ class Renewed:
         return self.many([text])[0]
 
     def many(self, texts: Sequence[str]) -> list[Doc]:
+        """Annotate a batch. If any text is over the limit, it is a `ValueError`."""
         if any(len(text) > MOST_CHARACTERS for text in texts):
             raise ValueError(too_long())
         if len(self._nlp.vocab.strings) > self._first_strings + self.most_new_strings:

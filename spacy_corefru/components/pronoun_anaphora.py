@@ -1,71 +1,99 @@
-"""The `pronoun_anaphora` component, with its default method."""
+"""The `pronoun_anaphora` component."""
 
-import numpy as np
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
 from spacy.tokens import Doc
 from spacy.training import Example
-from spacy.vocab import Vocab
-from thinc.api import Model
 
-from ..anaphora.candidates import Anaphors, Candidates
-from ..anaphora.decoding import Options, likely_options
-from ..anaphora.features import PairMaker
-from ..document.words import Words
-from ..models.encoder import SYNTAX, SYNTAX_COLUMNS
-from ..models.inference import read
-from ..models.layers import dense, softmax
-from ..models.ranker import rank
-from ..names.record import CASE_NAMES
-from ..russian.pronouns import POSSESSIVE
-from .linking import Cases, PronounLinker
-from .network import NetworkPipe
-from .stepwise import Steps
+from ..anaphora.candidates import Anaphors, Candidates, find_anaphors, find_candidates
+from ..anaphora.decoding import LikelyCandidates, best_links
+from ..anaphora.ranking import Cases, likeliest_case, rank_candidates
+from ..document.clusters import DEFAULT_PREFIX, clusters_renewed, stored_prefix
+from ..document.gold import gold_chains
+from ..document.links import StoredLink, has_links, read_links, write_links
+from ..document.names import MENTIONS
+from ..document.nouns import remove_chains
+from ..document.persons import has_persons, read_named
+from ..document.texts import texts_of
+from ..evaluation.counts import Scores
+from ..evaluation.scorers import score_links
+from ..learning.answers import pronouns_lesson
+from ..learning.lessons import Lesson, join_lessons
+from ..text.text import Text
+from .base import Component
+from .trainable import NetworkComponent
 
 THRESHOLD = 0.4
-CONTEXT = 12
-"""How many words on either side of a pronoun or candidate are read."""
 
 
-class PronounAnaphora(PronounLinker, NetworkPipe):
-    """Links pronouns to the nouns and names that they stand for, by ranking candidates with a network."""
+class PronounLinker(Component):
+    """What its methods share. Each supplies `rank`."""
 
     factory = "pronoun_anaphora"
-
-    def __init__(
-        self, vocab: Vocab, model: Model, name: str, *, threshold: float | None, cluster_prefix: str | None
-    ) -> None:
-        super().__init__(vocab, model, name)
-        self.configure(threshold, cluster_prefix)
+    gold = 'clusters in doc.spans["coref_clusters_1"], "coref_clusters_2" and so on'
+    rank: Callable[[Doc, Text, Anaphors, Candidates], tuple[LikelyCandidates, Cases]]
 
     @property
     def tuned_threshold(self) -> float:
+        """The lowest score that makes a link, unless the user sets one."""
         return THRESHOLD
 
-    def predict(
-        self, doc: Doc, words: Words, anaphors: Anaphors, candidates: Candidates
-    ) -> Steps[tuple[Options, Cases]]:
-        network, maker = self.network, PairMaker(words, candidates)
-        inputs, options, cases = words.inputs(network.attrs["vectors"]), Options(), Cases()
-        for batch in anaphors.batches():
-            choices = maker.choices(batch)
-            wanted, pairs = choices.pairs.renumbered()
-            yield
-            states = read(network, inputs, wanted, CONTEXT)
-            yield
-            options |= likely_options(choices.pairs.anaphor, choices.candidate, rank(network, states, pairs)[0])
-            cases |= zip(batch.words.tolist(), self._cases(states[wanted.searchsorted(batch.words)]), strict=True)
-        yield
-        return options, cases
+    def __init__(self, *arguments: Any, threshold: float | None, cluster_prefix: str | None) -> None:
+        super().__init__(*arguments)
+        if threshold is not None and not 0 <= threshold <= 1:
+            raise ValueError(f"threshold is a probability, from 0 to 1, and {threshold} is not.")
+        self.threshold, self.cluster_prefix = threshold, cluster_prefix
 
-    def _cases(self, states: np.ndarray) -> list[dict[str, float]]:
-        logits = dense(self.network, "syntax", states)[0]
-        possessive = softmax(logits[:, SYNTAX_COLUMNS["pos"]])[:, SYNTAX["pos"].index("DET"), None]
-        table = np.concatenate([softmax(logits[:, SYNTAX_COLUMNS["Case"]][:, 1:]) * (1 - possessive), possessive], 1)
-        return [dict(zip((*CASE_NAMES, POSSESSIVE), row, strict=True)) for row in table.tolist()]
+    def predict(self, docs: Sequence[Doc]) -> list[list[StoredLink]]:
+        """The links of each Doc, which is left as it is."""
+        texts, threshold = texts_of(docs), self.tuned_threshold if self.threshold is None else self.threshold
+        anaphors = list(map(find_anaphors, texts))
+        candidates = list(map(_candidates, docs, texts, anaphors))
+        links = map(self._links, docs, texts, anaphors, candidates)
+        return [[link._replace(score=round(link.score, 4)) for link in own if link.score >= threshold] for own in links]
 
-    def has_gold(self, example: Example) -> bool:
-        return bool(example.reference.user_data.get("gold_chains"))
+    def _links(self, doc: Doc, text: Text, anaphors: Anaphors, candidates: Candidates | None) -> list[StoredLink]:
+        if not candidates or not candidates.heads:
+            return []
+        options, cases = self.rank(doc, text, anaphors, candidates)
+        return [
+            StoredLink(text.of_word(word), list(map(text.of_word, heads)), score, likeliest_case(text, word, cases))
+            for word, heads, score in best_links(anaphors, candidates, options)
+        ]
 
-    def learn(self, examples: list[Example]) -> float:
-        from ..training.anaphora_loss import learn_antecedents
+    def set_annotations(self, docs: Sequence[Doc], links: Sequence[list[StoredLink]]) -> None:
+        """Write what `predict` gave."""
+        for doc, own in zip(docs, links, strict=True):
+            prefix = self.cluster_prefix or stored_prefix(doc, MENTIONS) or DEFAULT_PREFIX
+            with clusters_renewed(doc, prefix):
+                if own != read_links(doc):
+                    remove_chains(doc)
+                write_links(doc, own, prefix)
 
-        return learn_antecedents(self.network, examples)
+    def has_gold(self, reference: Doc) -> bool:
+        """Whether the Doc has clusters. Those that `name_coref` alone wrote say nothing of pronouns."""
+        names_only = has_persons(reference) and not has_links(reference)
+        return not names_only and any(gold_chains(reference, self.cluster_prefix).mentions)
+
+    def score(self, examples: Iterable[Example], **kwargs: Any) -> Scores:
+        """`pronouns_p`, `pronouns_r` and `pronouns_f`, for the third person."""
+        return score_links((example for example in examples if self.has_gold(example.reference)), self.cluster_prefix)
+
+
+def _candidates(doc: Doc, text: Text, anaphors: Anaphors) -> Candidates | None:
+    return find_candidates(text, anaphors, read_named(doc, text)) if len(anaphors) else None
+
+
+class PronounAnaphora(PronounLinker, NetworkComponent):
+    """Links pronouns to the nouns and names that they stand for, by ranking candidates with a network."""
+
+    bundled = "pronoun_anaphora"
+
+    def rank(self, doc: Doc, text: Text, anaphors: Anaphors, candidates: Candidates) -> tuple[LikelyCandidates, Cases]:
+        """The likely candidates and cases of each anaphor."""
+        return rank_candidates(self.loaded_model, text, anaphors, candidates)
+
+    def lesson(self, examples: Sequence[Example]) -> Lesson:
+        """The right candidates of each pronoun."""
+        return join_lessons([pronouns_lesson(example, self.cluster_prefix) for example in examples])

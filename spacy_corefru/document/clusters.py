@@ -8,13 +8,15 @@ from typing import NamedTuple
 
 from spacy.tokens import Doc, SpanGroup
 
+from ..names.record import Mention
 from ..text.text import Extent
 from .groups import is_bare, read_attrs, span_at
 from .index import PERSONS, Annotations, has_lost_results, read_annotations
 from .links import LINKS
-from .names import MENTIONS, StoredName, has_names, read_names, write_names
+from .names import MENTIONS, as_stored, has_names, read_names, write_names
 from .nouns import NOUNS, remove_chains
 from .persons import are_outdated, has_persons, mark_outdated
+from .texts import text_of
 
 DEFAULT_PREFIX = "coref_clusters"
 
@@ -79,8 +81,9 @@ def _remove_clusters(doc: Doc, prefix: str | None) -> None:
         doc.spans.pop(key, None)
 
 
-def replace_names(doc: Doc, names: list[StoredName]) -> None:
+def replace_names(doc: Doc, mentions: Sequence[Mention]) -> None:
     """Write the names. If they differ from the old ones, the persons and chains built on those are void."""
+    names = as_stored(text_of(doc), mentions)
     if has_names(doc) and len(doc.spans[MENTIONS]) == len(names) and read_names(doc) == names:
         return
     is_lost = has_lost_results(doc)
@@ -111,7 +114,12 @@ def _write_clusters(doc: Doc, found: Annotations, prefix: str) -> None:
     labels = _distinct_labels([person.identity.name for person in found.persons])
     spans = [span_at(doc, extent, labels[i]) for extent, i in sorted(found.owners.items())]
     doc.spans[PERSONS] = SpanGroup(doc, name=PERSONS, spans=spans)
-    for i, (extents, members) in enumerate(zip(*find_entities(found), strict=True), 1):
+    write_chain_groups(doc, find_entities(found), prefix)
+
+
+def write_chain_groups(doc: Doc, chains: Chains, prefix: str = DEFAULT_PREFIX) -> None:
+    """A group for each chain, numbered from 1."""
+    for i, (extents, members) in enumerate(zip(*chains, strict=True), 1):
         attrs = {"includes": [f"{prefix}_{member + 1}" for member in members]} if members else {}
         spans = [span_at(doc, extent) for extent in extents]
         doc.spans[f"{prefix}_{i}"] = SpanGroup(doc, name=f"{prefix}_{i}", attrs=attrs, spans=spans)

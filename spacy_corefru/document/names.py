@@ -51,10 +51,12 @@ def _as_mentions(text: Text, names: Sequence[StoredName]) -> Iterator[Mention]:
             yield Mention(start, end, name, head, bool(text.quotation[start]))
 
 
-def as_stored(text: Text, mention: Mention) -> StoredName:
-    """The mention by the offsets of its characters."""
-    head = None if mention.descriptor_head is None else int(text.starts[mention.descriptor_head])
-    return StoredName(text.extent(mention.start, mention.end), mention.name, head)
+def as_stored(text: Text, mentions: Sequence[Mention]) -> list[StoredName]:
+    """The mentions by the offsets of their characters."""
+    heads = [None if own.descriptor_head is None else int(text.starts[own.descriptor_head]) for own in mentions]
+    return [
+        StoredName(text.extent(own.start, own.end), own.name, head) for own, head in zip(mentions, heads, strict=True)
+    ]
 
 
 def write_names(doc: Doc, names: Sequence[StoredName]) -> None:

@@ -8,10 +8,11 @@ from typing import NamedTuple
 
 from spacy.tokens import Doc
 
+from ..anaphora.candidates import Named
 from ..names.record import Identity
-from ..text.text import Extent
+from ..text.text import Extent, Text
 from .groups import read_attrs
-from .names import MENTIONS
+from .names import MENTIONS, read_mentions
 
 
 class StoredPerson(NamedTuple):
@@ -58,3 +59,17 @@ def mark_outdated(doc: Doc) -> None:
 def are_outdated(doc: Doc) -> bool:
     """Whether `mark_outdated` holds."""
     return bool(read_attrs(doc, MENTIONS).get("outdated"))
+
+
+def read_named(doc: Doc, text: Text) -> list[Named]:
+    """The names that the Doc holds, if any, each with its person if it has one."""
+    persons = read_persons(doc)
+    owners = {extent: i for i, person in enumerate(persons) for extent in person.mentions}
+    names = []
+    for mention in read_mentions(doc, text) or ():
+        words = [i for i in range(mention.start, mention.end) if text.words[i].capitalised and len(text.key(i)) > 2]
+        head = next((i for i in words if not text.key(i).endswith(".")), mention.start)
+        person = owners.get(text.extent(mention.start, mention.end))
+        gender = mention.name.gender if person is None else persons[person].identity.gender
+        names.append(Named(mention.start, mention.end, head, person, gender, mention.descriptor_head))
+    return names

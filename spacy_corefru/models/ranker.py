@@ -1,14 +1,12 @@
-"""The antecedent ranker: a probability for each candidate of each anaphor."""
+"""A head that ranks the candidates of each anaphor."""
 
-from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from thinc.api import Model
+from thinc.api import Dropout, Linear, Model
 
-from .encoder import encode, encoder_shapes
-from .layers import Backprop, dense, dense_shapes, new_model, relu, scatter
+from .layers import Backprop, initialize_layers, named, sum_rows
 
 
 @dataclass
@@ -37,58 +35,60 @@ class Pairs:
         return words, Pairs(anaphor, first, last, self.entity, self.features)
 
     def select(self, rows: np.ndarray) -> "Pairs":
+        """Some of the pairs."""
         entity = np.unique(self.entity[rows], return_inverse=True)[1]
         return Pairs(self.anaphor[rows], self.first[rows], self.last[rows], entity, self.features[rows])
 
-
-def build_ranker(width: int, steps: Sequence[int], rankers: Mapping[str, tuple[int, int]]) -> Model:
-    """An encoder with rankers on it. Each has a prefix for its parameters, a width and a count of features."""
-    shapes = encoder_shapes(width, steps)
-    for prefix, (hidden, features) in rankers.items():
-        layers = {
-            "anaphor": (width, 2 * hidden),
-            "candidate": (width, 2 * hidden),
-            "pair": (hidden + features, hidden),
-            "own": (hidden, hidden),
-            "entity.out": (hidden, hidden),
-            "score": (hidden, 1),
-        }
-        for name, sizes in layers.items():
-            shapes |= dense_shapes(prefix + name, *sizes)
-    return new_model("antecedent_ranker", encode, shapes, steps=list(steps))
+    def softmax(self, logits: np.ndarray) -> np.ndarray:
+        """Each pair's probability among those of its anaphor."""
+        exponents = np.exp(np.maximum(logits - spread(np.maximum, logits, self.starts), -40))
+        return exponents / spread(np.add, exponents, self.starts)
 
 
-def rank(
-    model: Model, states: np.ndarray, pairs: Pairs, prefix: str = "", dropout: float = 0.0
-) -> tuple[np.ndarray, Backprop]:
-    """Each pair's probability among those of its anaphor. The backprop takes the gradient of the logits."""
-    hidden = model.attrs["shapes"][f"{prefix}own.b"][0]
-    anaphor, back_anaphor = _project(model, f"{prefix}anaphor", states, pairs.anaphor, pairs.anaphor)
-    candidate, back_candidate = _project(model, f"{prefix}candidate", states, pairs.first, pairs.last)
-    joint = np.concatenate([anaphor[:, hidden:] * candidate[:, hidden:], pairs.features], axis=1)
-    pair, back_pair = dense(model, f"{prefix}pair", joint)
-    pair += anaphor[:, :hidden]
-    pair += candidate[:, :hidden]
-    pair, back_first_relu = relu(pair, dropout)
+def ranker_head(name: str, width: int, hidden: int, features: int) -> Model:
+    """A model from an encoder's states of this width and `Pairs` with this many features, to a logit for each pair."""
+    sizes = {
+        "anaphor": (2 * hidden, width),
+        "candidate": (2 * hidden, width),
+        "pair": (hidden, hidden + features),
+        "own": (hidden, hidden),
+        "entity.out": (hidden, hidden),
+        "score": (1, hidden),
+    }
+    layers = {key: named(key, Linear(*size)) for key, size in sizes.items()}
+    layers["pair"].attrs["reads_features"] = True
+    return Model(
+        name, _forward, init=initialize_layers, layers=[*layers.values(), Dropout(0.0)], attrs={"is_ranker": True}
+    )
+
+
+def _forward(model: Model, inputs: tuple[np.ndarray, Pairs], is_train: bool) -> tuple[np.ndarray, Backprop]:
+    anaphor_layer, candidate_layer, pair_layer, own_layer, entity_layer, score_layer, dropout = model.layers
+    (states, pairs), hidden = inputs, own_layer.get_dim("nO")
+    # One half of each projection is added to the pair, and the other halves are multiplied.
+    (anaphor_term, anaphor), back_anaphor = _project(anaphor_layer, states, pairs.anaphor, pairs.anaphor, is_train)
+    (candidate_term, candidate), back_candidate = _project(candidate_layer, states, pairs.first, pairs.last, is_train)
+    pair, back_pair = pair_layer(np.concatenate([anaphor * candidate, pairs.features], axis=1), is_train)
+    pair += anaphor_term
+    pair += candidate_term
+    pair, back_first_dropout = dropout(model.ops.relu(pair, inplace=True), is_train)
     # A thing mentioned often and prominently is likelier, so each candidate also sees its other mentions.
     sizes = np.bincount(pairs.entity).astype("float32")[:, None] ** np.float32(-0.5)
-    entity, back_entity = dense(model, f"{prefix}entity.out", scatter(len(sizes), pairs.entity, pair) * sizes)
-    own, back_own = dense(model, f"{prefix}own", pair)
-    own += entity[pairs.entity]
-    own, back_second_relu = relu(own, dropout)
-    logits, back_score = dense(model, f"{prefix}score", own)
+    entity, back_entity = entity_layer(sum_rows(len(sizes), pairs.entity, pair) * sizes, is_train)
+    own, back_own = own_layer(pair, is_train)
+    own += entity.take(pairs.entity, axis=0)
+    own, back_second_dropout = dropout(model.ops.relu(own, inplace=True), is_train)
+    logits, back_score = score_layer(own, is_train)
 
     def backprop(d_logits: np.ndarray) -> np.ndarray:
-        d_own = back_second_relu(back_score(d_logits[:, None]))
-        d_pooled = back_entity(scatter(len(sizes), pairs.entity, d_own)) * sizes
-        d_pair = back_first_relu(back_own(d_own) + d_pooled[pairs.entity])
+        d_own = back_second_dropout(back_score(d_logits[:, None])) * (own > 0)
+        d_pooled = back_entity(sum_rows(len(sizes), pairs.entity, d_own)) * sizes
+        d_pair = back_first_dropout(back_own(d_own) + d_pooled[pairs.entity]) * (pair > 0)
         d_product = back_pair(d_pair)[:, :hidden]
-        d_states = back_anaphor(np.concatenate([d_pair, d_product * candidate[:, hidden:]], axis=1))
-        return d_states + back_candidate(np.concatenate([d_pair, d_product * anaphor[:, hidden:]], axis=1))
+        d_states = back_anaphor(np.concatenate([d_pair, d_product * candidate], axis=1))
+        return d_states + back_candidate(np.concatenate([d_pair, d_product * anaphor], axis=1))
 
-    starts = pairs.starts
-    exponents = np.exp(np.maximum(logits[:, 0] - spread(np.maximum, logits[:, 0], starts), -40))
-    return exponents / spread(np.add, exponents, starts), backprop
+    return logits[:, 0], backprop
 
 
 def spread(reduction: np.ufunc, values: np.ndarray, starts: np.ndarray) -> np.ndarray:
@@ -97,15 +97,16 @@ def spread(reduction: np.ufunc, values: np.ndarray, starts: np.ndarray) -> np.nd
 
 
 def _project(
-    model: Model, name: str, states: np.ndarray, first: np.ndarray, last: np.ndarray
-) -> tuple[np.ndarray, Callable[[np.ndarray], np.ndarray]]:
-    """A dense layer over the mean of two words' states, computed once for each distinct pair of words."""
+    layer: Model, states: np.ndarray, first: np.ndarray, last: np.ndarray, is_train: bool
+) -> tuple[np.ndarray, Backprop]:
+    """A dense layer over the mean of two words' states, as its two halves. Each distinct pair is computed once."""
     distinct, rows = np.unique(first.astype("int64") * len(states) + last, return_inverse=True)
     first, last = np.divmod(distinct, len(states))
-    projected, back_dense = dense(model, name, (states[first] + states[last]) * np.float32(0.5))
+    means = (states.take(first, axis=0) + states.take(last, axis=0)) * np.float32(0.5)
+    projected, back_dense = layer(means, is_train)
 
     def backprop(d_rows: np.ndarray) -> np.ndarray:
-        d_means = back_dense(scatter(len(distinct), rows, d_rows)) * np.float32(0.5)
-        return scatter(len(states), np.concatenate([first, last]), np.concatenate([d_means, d_means]))
+        d_means = back_dense(sum_rows(len(means), rows, d_rows)) * np.float32(0.5)
+        return sum_rows(len(states), np.concatenate([first, last]), np.concatenate([d_means, d_means]))
 
-    return projected[rows], backprop
+    return np.ascontiguousarray(projected.reshape(len(means), 2, -1).swapaxes(0, 1)).take(rows, axis=1), backprop

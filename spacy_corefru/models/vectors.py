@@ -19,12 +19,14 @@ class Vectors:
 
     @classmethod
     def from_arrays(cls, arrays: Arrays, origin: str) -> "Vectors":
+        """Those of a weight file, or a `WeightsError` that names `origin`."""
         keys, rows = arrays.get("vectors.keys"), arrays.get("vectors.rows")
         if keys is None or rows is None or rows.shape != (len(keys), WIDTH):
             raise damaged(origin, "no usable word vectors")
         return cls(keys, rows)
 
     def to_arrays(self) -> Arrays:
+        """As a weight file holds them."""
         return {"vectors.keys": self.keys, "vectors.rows": self.rows}
 
     def find(self, codes: np.ndarray) -> np.ndarray:
@@ -41,4 +43,5 @@ class Vectors:
 
 @cache
 def bundled_vectors() -> Vectors:
+    """The ones that ship."""
     return Vectors.from_arrays(bundled_arrays("vectors"), "the bundled word vectors")

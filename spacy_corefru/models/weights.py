@@ -1,6 +1,7 @@
 """The weight file: a NumPy `.npz` archive of plain arrays, with a format version. Nothing is unpickled."""
 
 import io
+import re
 import zipfile
 import zlib
 from collections.abc import Mapping
@@ -8,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 BUNDLED = Path(__file__).parent / "weights"
 
 Arrays = dict[str, np.ndarray]
@@ -28,8 +29,9 @@ def dump_arrays(arrays: Mapping[str, np.ndarray]) -> bytes:
     return buffer.getvalue()
 
 
-def load_arrays(source: bytes | Path, origin: str) -> Arrays:
-    """Read a weight file. `origin` names it in errors."""
+def load_arrays(source: bytes | Path, origin: str = "") -> Arrays:
+    """Read a weight file of this or an earlier format. `origin` names it in errors, if not its path."""
+    origin = origin or str(source)
     try:
         with zipfile.ZipFile(io.BytesIO(source) if isinstance(source, bytes) else source) as archive:
             arrays = {
@@ -44,14 +46,28 @@ def load_arrays(source: bytes | Path, origin: str) -> Arrays:
             f"The weights of {origin} have format version {version}, and this release reads up to "
             f"{FORMAT_VERSION}. Upgrade spacy-corefru."
         )
-    return arrays
+    return _from_version_1(arrays) if version == 1 else arrays
+
+
+def _from_version_1(arrays: Arrays) -> Arrays:
+    """Version 1 had one flat list of names for a network, and each matrix the other way round."""
+    if "hashes" not in arrays:
+        return arrays
+    migrated = {}
+    for name, array in arrays.items():
+        key = re.sub(r"^(?=hashes|embed|layer)", "encoder.", "hashes.E" if name == "hashes" else name)
+        key = re.sub(r"^(?=anaphor|candidate|pair|own|entity|score)", "antecedent.", key)
+        migrated[key] = np.ascontiguousarray(array.T) if name.endswith(".W") else array
+    return migrated
 
 
 def bundled_arrays(name: str) -> Arrays:
-    return load_arrays(BUNDLED / f"{name}.npz", str(BUNDLED / f"{name}.npz"))
+    """Those of a file that ships."""
+    return load_arrays(BUNDLED / f"{name}.npz")
 
 
 def require_shapes(arrays: Arrays, shapes: Mapping[str, tuple[int, ...]], origin: str) -> None:
+    """Raise a `WeightsError` unless each of these arrays is there, has this shape and holds only numbers."""
     for name, shape in shapes.items():
         if name not in arrays or arrays[name].shape != shape:
             found = arrays[name].shape if name in arrays else "none"
@@ -61,7 +77,8 @@ def require_shapes(arrays: Arrays, shapes: Mapping[str, tuple[int, ...]], origin
 
 
 def damaged(origin: str, reason: str) -> WeightsError:
+    """The error for weights that cannot be used for this reason."""
     return WeightsError(
         f"The weights of {origin} are missing, damaged or made for another model ({reason}). "
-        "Restore the saved pipeline, train it again, or reinstall spacy-corefru."
+        "Restore the saved pipeline, or reinstall spacy-corefru. To train a model of another shape, set `fresh = true`."
     )

@@ -9,6 +9,7 @@ from ..russian.declension import FIRST
 from ..russian.diminutives import common_genders
 from ..russian.lexicon import Lexicon, listed
 from ..russian.morphology import Word
+from ..russian.word_lists import word_list
 from ..text.text import Text
 from .descriptors import address_before
 from .division import Range, divide
@@ -20,8 +21,7 @@ from .roles import looks_slavic, word_readings
 _INITIALS = re.compile(r"(?:[А-ЯЁ]\.){1,2}[А-ЯЁ]?")
 _LETTER = re.compile("[а-яa-z]")
 _WEB_ADDRESS = re.compile(r".*\w\w\.[a-z]{2,3}")
-# The other particles are common words too.
-_SURE_PARTICLES = PARTICLES - {"да", "ал", "тер", "сент"}
+_SURE_PARTICLES = PARTICLES - word_list("particles", "common word")
 _PREFIXES = PARTICLES | ARTICLES
 
 
@@ -106,6 +106,7 @@ def _belongs_to_name(text: Text, i: int, end: int) -> bool:
 
 
 def is_name(text: Text, start: int, end: int, lexicon: Lexicon) -> bool:
+    """Whether these words can name a person, and not a thing or a numbered part."""
     if not any(_LETTER.search(word.key) for word in text.words[start:end]):
         return False
     word = text.words[start]

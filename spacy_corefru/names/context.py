@@ -4,8 +4,10 @@ import math
 from collections.abc import Sequence
 
 from ..russian.declension import FEM, GENDERS, MASC
+from ..russian.government import PREPOSITIONS
 from ..russian.lexicon import Lexicon
 from ..russian.morphology import CASES, Word
+from ..russian.word_lists import word_list
 from ..text.text import Text
 from .descriptors import Title, address_before, noun_gender, short_address
 
@@ -14,25 +16,9 @@ Evidence = dict[str, list[float]]
 
 NOMINATIVE, GENITIVE = 0, 1
 USUAL_CASES = (0.55, 0.2, 0.07, 0.09, 0.07, 0.02)
-_GOVERNMENT = {
-    "gent": "у от из для без до около возле против после кроме вместо ради из-за вокруг мимо среди насчет",
-    "datv": "к ко благодаря вопреки согласно навстречу",
-    "accs": "про через",
-    "ablt": "перед над между",
-    "loct": "при",
-    "gent ablt": "с со",
-    "accs loct": "о об в во на",
-    "accs ablt": "за под",
-}
-_PREPOSITIONS = {word: cases.split() for cases, words in _GOVERNMENT.items() for word in words.split()}
-# After these a genitive names someone else: «сестра Иванова» may be Ivanov's sister.
-RELATIONS = frozenset(
-    """отец батюшка матушка папа мама мать брат сестра дядя дядюшка тетя тетушка тетка дед дедушка бабушка сын
-    дочь дочка жена муж супруг супруга вдова невеста жених внук внучка племянник племянница теща тесть друг
-    подруга сосед соседка коллега адвокат защитник представитель помощник помощница секретарь
-    пресс-секретарь заместитель соперник соперница преемник предшественник ученик ученица наследник
-    наследница сторонник""".split()
-)
+# «По» takes three cases, and so says too little.
+_PREPOSITIONS = {word: cases for word, cases in PREPOSITIONS.items() if len(cases) < 3}
+KINSHIP = word_list("kinship")
 _FLOOR = 0.01
 _DISAGREEMENT = math.exp(-4.5)
 
@@ -78,13 +64,13 @@ def _is_adjective(word: Word) -> bool:
 def _weigh_title(word: Word, title: Title, lexicon: Lexicon, evidence: Evidence) -> None:
     """«Госпожа» or «актриса» shows a woman, and «директору» a dative, unless a genitive names someone else."""
     is_address = lexicon.is_address(title.lemma)
-    possessor_possible = title.lemma in RELATIONS or not (is_address or _is_adjective(word))
+    possessor_possible = title.lemma in KINSHIP or not (is_address or _is_adjective(word))
     gender = lexicon.address_gender(title.lemma) if is_address else noun_gender(word)
     inflects = word.may_be("known") and not short_address(title.lemma) and not word.may_be("Fixd")
     for own, weights in evidence.items():
         for i, case in enumerate(CASES):
             if i == GENITIVE and possessor_possible:
-                weights[i] *= 1 if title.lemma in RELATIONS or word.may_be(case) else 0.3
+                weights[i] *= 1 if title.lemma in KINSHIP or word.may_be(case) else 0.3
             else:
                 weights[i] *= (
                     _DISAGREEMENT ** (2 if is_address or _is_adjective(word) else 1) if gender and gender != own else 1
@@ -103,7 +89,7 @@ def _weigh_verbs(text: Text, start: int, end: int, title: Title | None, evidence
     if verb := after or before:
         _other(evidence, verb)[NOMINATIVE] *= _DISAGREEMENT
         # «Директор Остапенко вызвала», «победу одержала Трофимова»: nothing else can be the subject.
-        relative = title and title.lemma in RELATIONS and (noun_gender(text.words[title.head]) or MASC) == verb
+        relative = title and title.lemma in KINSHIP and (noun_gender(text.words[title.head]) or MASC) == verb
         if not relative and not _subject_before(text, first - (not after), verb):
             evidence[verb][NOMINATIVE] *= 15
         elif not after and first > 1 and _is_subject(text.words[first - 2], verb):

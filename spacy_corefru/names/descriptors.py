@@ -8,10 +8,11 @@ from ..russian.declension import FEM, MASC
 from ..russian.dictionary import CACHE_SIZE, analyzer, main_case, parses
 from ..russian.lexicon import Lexicon
 from ..russian.morphology import CASES, Word
+from ..russian.word_lists import word_list
 from ..text.text import Text
 
 LONGEST_DESCRIPTOR = 9
-_LINKING_PREPOSITIONS = ("по", "при", "в")
+_LINKING_PREPOSITIONS = word_list("prepositions", "in a job")
 _SHORT_ADDRESS = re.compile("(гр?)-?(?:(н)(?:а|у|ом|е)?|([жк])(?:а|и|е|у|ой))")
 
 
@@ -29,6 +30,7 @@ def short_address(key: str) -> str | None:
 
 
 def address_before(text: Text, start: int, lexicon: Lexicon) -> Title | None:
+    """The form of address or rank that ends right before word `start`, if any."""
     if start == 0 or text.new_line[start]:
         return None
     head = start - 1
@@ -53,10 +55,10 @@ def _compound_start(text: Text, i: int) -> int:
 def noun_gender(word: Word) -> str | None:
     """«Актриса» is a woman. «Министр», «глава» and «судья» may be anyone."""
     surely_feminine = word.chance("femn") > 0.9 and word.chance("masc") < 0.05
-    generic = word.lemma in ("глава", "звезда", "жертва", "легенда", "персона", "знаменитость", "модель", "личность")
+    generic = word.lemma in word_list("nouns", "any gender")
     if surely_feminine and not generic:
         return FEM
-    return MASC if word.lemma in ("сын", "муж", "брат", "отец", "внук", "супруг", "дядя", "дед") else None
+    return MASC if word.lemma in word_list("kinship", "masc") else None
 
 
 def agrees(word: Word, case: int, gender: str | None) -> bool:

@@ -9,12 +9,11 @@ import numpy as np
 
 from ..russian.declension import FIRST, LAST, PATRONYMIC
 from ..text.text import Text
-from .comparison import Form
-from .context import GENITIVE, RELATIONS
+from .context import GENITIVE, KINSHIP
 from .eponyms import IN_HONOUR
 from .pieces import CLITICS, ROMAN, TURKIC
 from .readings import LONGEST_NAME, Reading, readings
-from .record import Mention
+from .record import Form, Mention
 
 Range = tuple[int, int]
 
@@ -71,7 +70,7 @@ def _fit(text: Text, start: int, end: int) -> float:
     if text.key(start - 1) in IN_HONOUR and not best.cases & 1 << GENITIVE:
         return best.score - 10  # «имени Герцена Вера Полозова»: the first name is a genitive.
     # But «вдова Ельцина Наина Иосифовна» names two people.
-    return best.score + _FULL_NAME * (full + listed / 2) * (not start or text.words[start - 1].lemma not in RELATIONS)
+    return best.score + _FULL_NAME * (full + listed / 2) * (not start or text.words[start - 1].lemma not in KINSHIP)
 
 
 def false_joints(text: Text, mentions: Sequence[Mention]) -> set[int]:
@@ -110,5 +109,6 @@ def _parts(reading: Reading) -> tuple:
 
 
 def cut_at(ranges: Iterable[Range], joints: Container[int]) -> list[Range]:
+    """The ranges, each divided before any of these words."""
     places = ([start, *(i for i in range(start + 1, end) if i in joints), end] for start, end in ranges)
     return [name for own in places for name in pairwise(own)]

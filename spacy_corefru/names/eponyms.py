@@ -1,15 +1,11 @@
 """Names that belong to things: streets, prizes, ships and firms called after a person."""
 
 from ..russian.lexicon import Lexicon, listed
+from ..russian.word_lists import word_list
 from ..text.text import Text
 
 IN_HONOUR = ("имени", "им.")
-_EPITHETS = frozenset({"святой", "св.", "академик", "маршал", "генерал", "адмирал", "летчик", "космонавт"})
-_QUOTED_THINGS = frozenset(
-    """корабль судно теплоход пароход ледокол крейсер фрегат корвет эсминец авианосец танкер сухогруз паром
-    лайнер парусник барк яхта подлодка лодка субмарина траулер самолет поезд роман повесть рассказ поэма
-    пьеса опера балет спектакль фильм сериал картина книга мюзикл""".split()
-)
+_EPITHETS, _QUOTED_THINGS = word_list("named_after", "epithet"), word_list("named_after", "quoted")
 
 
 def names_a_thing(text: Text, start: int, end: int, lexicon: Lexicon) -> bool:

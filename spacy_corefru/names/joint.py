@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 from ..russian.declension import FEM, MASC
 from ..russian.dictionary import CACHE_SIZE
-from ..russian.morphology import CASES
+from ..russian.morphology import CASE_NAMES, CASES
 from .context import Evidence
 from .readings import Reading, readings
-from .record import CASE_NAMES, PersonName
+from .record import PersonName
 
 ROUNDS = 2
 REPETITION = 25.0
@@ -27,8 +27,8 @@ OWN_GENDER = 0.99
 _CASE_FLAGS = [[bits >> i & 1 for i in range(len(CASES))] for bits in range(1 << len(CASES))]
 
 
-class Options(NamedTuple):
-    """A mention's readings, with what the weighing needs of them. The garbage collector skips plain tuples."""
+class MentionReadings(NamedTuple):
+    """A mention's readings, with what the weighing needs of them."""
 
     readings: Sequence[Reading]
     odds: tuple[float, ...]
@@ -43,7 +43,8 @@ class Options(NamedTuple):
 
 
 @lru_cache(maxsize=CACHE_SIZE // 8)
-def options_of(mention: str) -> Options:
+def options_of(mention: str) -> MentionReadings:
+    """The readings of a cleaned mention, ready to be weighed."""
     own, uses = readings(mention), []
     senses: dict[tuple[str, str], int] = {}
     for i, reading in enumerate(own):
@@ -58,7 +59,7 @@ def options_of(mention: str) -> Options:
     by_key = {key: sense for (key, _), sense in senses.items()}
     pairs = ((sense, by_key.get(key.removesuffix(MASC) + FEM)) for key, sense in by_key.items())
     twins = tuple([(masc, fem) for masc, fem in pairs if fem is not None])
-    return Options(own, odds, tuple(senses), tuple(uses), tuple(map(wordings.index, wordings)), twins)
+    return MentionReadings(own, odds, tuple(senses), tuple(uses), tuple(map(wordings.index, wordings)), twins)
 
 
 def _case_weights(reading: Reading, evidence: Evidence) -> list[float]:
@@ -70,7 +71,7 @@ def _shares(weights: list[float]) -> list[float]:
     return [weight / total for weight in weights]
 
 
-def share_case(options: Sequence[Options], evidence: Sequence[Evidence]) -> None:
+def share_case(options: Sequence[MentionReadings], evidence: Sequence[Evidence]) -> None:
     """«Принял Александра Жукова и Александру Жукову»: two conjuncts are in one case."""
     beliefs = []
     for own, context in zip(options, evidence, strict=True):
@@ -85,7 +86,7 @@ def share_case(options: Sequence[Options], evidence: Sequence[Evidence]) -> None
 
 
 def weigh_together(
-    options: Sequence[Options], evidence: Sequence[Evidence], conjuncts: Sequence[int] = ()
+    options: Sequence[MentionReadings], evidence: Sequence[Evidence], conjuncts: Sequence[int] = ()
 ) -> list[list[float]]:
     """The probability of each reading of each mention. A name that other mentions have is likelier.
 
@@ -125,7 +126,7 @@ def weigh_together(
     return chances
 
 
-def _namesakes(options: Options, chances: list[float]) -> list[tuple[int, int]]:
+def _namesakes(options: MentionReadings, chances: list[float]) -> list[tuple[int, int]]:
     """For a mention that is sure of its gender: its senses, each with the same word in the other gender."""
     if not options.twins:
         return []
@@ -135,7 +136,7 @@ def _namesakes(options: Options, chances: list[float]) -> list[tuple[int, int]]:
     return [(fem, masc) for masc, fem in options.twins] if masculine < 1 - OWN_GENDER else []
 
 
-def _support(options: Options, chances: list[float]) -> list[float]:
+def _support(options: MentionReadings, chances: list[float]) -> list[float]:
     support = [0.0] * len(options.senses)
     for reading, sense, _ in options.uses:
         support[sense] += chances[reading]
@@ -143,7 +144,7 @@ def _support(options: Options, chances: list[float]) -> list[float]:
 
 
 def _totals(
-    options: Sequence[Options], support: list[list[float]], discounts: dict[str, float]
+    options: Sequence[MentionReadings], support: list[list[float]], discounts: dict[str, float]
 ) -> tuple[dict[str, float], dict[str, float]]:
     by_form: dict[str, float] = defaultdict(float)
     keys = {}
@@ -159,7 +160,7 @@ def _totals(
     return by_form, by_key
 
 
-def _discounts(options: Sequence[Options]) -> dict[str, float]:
+def _discounts(options: Sequence[MentionReadings]) -> dict[str, float]:
     """What makes the mentions of a frequent form count as `MOST_ALIKE` of them."""
     if len(options) <= MOST_ALIKE:
         return {}
@@ -167,7 +168,7 @@ def _discounts(options: Sequence[Options]) -> dict[str, float]:
     return {form: MOST_ALIKE / count for form, count in counts.items() if count > MOST_ALIKE}
 
 
-def choose(options: Options, chances: list[float], evidence: Evidence) -> PersonName:
+def choose(options: MentionReadings, chances: list[float], evidence: Evidence) -> PersonName:
     """The likeliest name. Its gender is left open if the other gender gives the same words often enough."""
     totals = [0.0] * len(chances)
     for wording, chance in zip(options.wordings, chances, strict=True):

@@ -8,18 +8,15 @@ import numpy as np
 
 from ..russian.declension import FEM, family_members
 from ..russian.lexicon import Lexicon
+from ..russian.morphology import CASE_NAMES
 from ..russian.spelling import fold
+from ..russian.word_lists import word_list
 from ..text.text import Text
 from .context import weigh_context
 from .descriptors import address_before, agrees, descriptor_after, descriptor_before, short_address
 from .joint import choose, options_of, share_case, weigh_together
-from .record import CASE_NAMES, Mention, PersonName
+from .record import Mention, PersonName
 from .roles import respell
-
-_KIN = ("брат", "сестра", "супруг", "супруга")
-_NICKNAME_CUES = frozenset(
-    {"прозвище", "кличка", "ник", "псевдоним", "никнейм", "позывной", "прозвать", "девичество", "урожденный"}
-)
 
 
 def normalise(
@@ -40,7 +37,11 @@ def normalise(
         mention = Mention(*ranges[i], name, quoted=bool(text.quotation[ranges[i][0]]))
         mentions.append(_with_titles(text, mention, mentions[-1].end if i else 0, ceiling, lexicon))
         plural = options[i].readings[chances.index(max(chances))].plural
-        related = i in joined and ranges[i - 1][0] and text.words[ranges[i - 1][0] - 1].lemma in _KIN
+        related = (
+            i in joined
+            and ranges[i - 1][0]
+            and text.words[ranges[i - 1][0] - 1].lemma in word_list("kinship", "one surname")
+        )
         if name.first and name.last and (plural or related):
             _share_surname(text, mentions)
     return mentions
@@ -64,7 +65,7 @@ def _cases(text: Text, start: int, end: int, cases: np.ndarray | None) -> list[f
 def _with_titles(text: Text, mention: Mention, floor: int, ceiling: int, lexicon: Lexicon) -> Mention:
     name, start = mention.name, mention.start
     before = start - 1 - (text.key(start - 1) == '"')
-    cued = before >= 0 and text.words[before].lemma in _NICKNAME_CUES
+    cued = before >= 0 and text.words[before].lemma in word_list("nouns", "nickname")
     # «под ником Мата Хари» gives a nickname, and «псевдоним Елены» says whose it is.
     if cued and (before < start - 1 or text.key(before - 1) in ("по", "под", "в", "(") or name.case == "nom"):
         written = text.join(start, mention.end)

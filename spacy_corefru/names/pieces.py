@@ -4,19 +4,13 @@ import re
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from ..russian.declension import GENDERS
 from ..russian.spelling import fold
+from ..russian.word_lists import word_list
 
-PARTICLES = frozenset(
-    """де дю ди да дель делла дос ду ла ле лос фон ван дер ден тер цу аль эль ал ибн бен бин бинт абу сент de
-    di da du del della van von der den la le al bin ibn""".split()
-)
-# The Arabic «аль-» takes on the next consonant: «ас-Сиси», «ат-Тани». Without the hyphen these are other words.
-ARTICLES = frozenset("ад аз ан ар ас ат аш эд эз эн эр эс эт эш".split())
-# «Мамед оглы» is "son of Mamed", and «Тофик кызы» "daughter of Tofik".
-TURKIC = {"оглы": "masc", "оглу": "masc", "улы": "masc", "уулу": "masc", "угли": "masc"} | dict.fromkeys(
-    ("кызы", "гызы", "кизи"), "fem"
-)
-CLITICS = ("же", "ли", "бы", "уж")
+PARTICLES, ARTICLES, CLITICS = (word_list("particles", label) for label in ("particle", "article", "clitic"))
+TURKIC = {word: gender for gender in GENDERS for word in word_list("particles", gender)}
+"""The gender that each word for "son of" or "daughter of" shows."""
 SENIORITY = re.compile(r"(старш|младш)(ий|его|ему|им|ем|ая|ей|ую)|(ст|мл)\.?|(sr|jr)\.?")
 ROMAN = re.compile("X{0,3}(?:IX|IV|V?I{0,3})")
 _ORDINALS = ("перв", "втор", "трет", "четверт", "пят", "шест", "седьм", "восьм", "девят", "десят")
@@ -57,7 +51,7 @@ def cuts(mention: str) -> list[Cut]:
     joined = _join_particles(cut.pieces, 0)
     if not joined or not joined[0].particles or mention[:1].islower() and not mention.islower():
         return [replace(cut, pieces=joined)]
-    as_name = fold(cut.pieces[0].text) in ("бен", "абу", "ден", "ал", "ди")
+    as_name = fold(cut.pieces[0].text) in word_list("particles", "first name")
     return [
         replace(cut, pieces=joined, score=-3.0 if as_name else 0.0),
         replace(cut, pieces=_join_particles(cut.pieces, 1), score=0.0 if as_name else -2.0),

@@ -44,6 +44,7 @@ class Reading(NamedTuple):
 
     @property
     def family(self) -> bool:
+        """Whether it names a family, and no one person."""
         return self.plural and len(self.parts) == 1
 
     def words(self) -> list[str]:
@@ -64,6 +65,7 @@ class Reading(NamedTuple):
         )
 
     def write(self, words: list[str], suffix_text: str) -> str:
+        """These words, one for each piece, with the spacing, nickname and suffix of the mention."""
         cut = self.cut
         spaced = [" " * (not piece.glued) + word for piece, word in zip(cut.pieces, words, strict=True)]
         if cut.nickname:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-CASE_NAMES = ("nom", "gen", "dat", "acc", "ins", "loc")
+from ..russian.spelling import fold
 
 
 @dataclass(frozen=True)
@@ -53,3 +53,20 @@ class Identity(NamedTuple):
     gender: str | None
     addresses: tuple[str, ...]
     descriptors: tuple[str, ...]
+
+
+class Form(NamedTuple):
+    """A name as it is compared: folded, with empty strings for what it lacks."""
+
+    first: str = ""
+    patronymic: str = ""
+    last: str = ""
+    nickname: str = ""
+    suffix: str = ""
+    gender: str = ""
+
+    @classmethod
+    def of(cls, name: PersonName) -> "Form":
+        """That of a parsed name."""
+        parts = (name.first, name.patronymic, name.last, name.nickname, name.suffix, name.gender)
+        return cls(*(fold(part or "") for part in parts))

@@ -13,7 +13,7 @@ from ..russian.declension import (
     LAST,
     MASC,
     PATRONYMIC,
-    POSSESSIVE,
+    POSSESSIVE_SURNAME,
     VOWELS,
     dictionary_entries,
     paradigms,
@@ -23,21 +23,22 @@ from ..russian.dictionary import CACHE_SIZE, is_known
 from ..russian.diminutives import common_genders, is_common_patronymic, patronymic_stem
 from ..russian.morphology import analyse
 from ..russian.spelling import fold, is_latin, shared_length
+from ..russian.word_lists import word_list
 
 ALL_CASES = 0b111111
-NOMINATIVE = 1
 ROLES = (FIRST, PATRONYMIC, LAST)
 
 _ROLES_AND_GENDERS = tuple(product(ROLES, GENDERS))
 _CASE_BITS = (1, 2, 4, 8, 16, 32)
 _IN_OV = re.compile("..[ое]ва?$")
 _RARE_FIRST_NAME = -2.0
-# Common in Russia with Russian first names: «Юлий Ким», «Пак Ирина».
-KOREAN_SURNAMES = ("ким", "пак", "ли", "цой", "тен", "хан", "ни", "югай")
+_KOREAN_SURNAMES = word_list("surnames", "russian korean")
 _PATRONYMIC = {MASC: re.compile("..(?:ич|ыч)$"), FEM: re.compile("..(?:[оеа]вна|ична|[аь]нна)$")}
 _SURNAME_SUFFIX = re.compile("..(?:енко|ейко|швили|дзе|[ая]нц?|ук|юк|ич|[^л]ец|ых|ман|берг|штейн|сон|сен|ску)$")
 _SLAVIC_SUFFIX = re.compile("..(?:[ен]ко|[ую]к|ич|ец|ых|ян|дзе|швили)$")
-_SLAVIC = re.compile("|".join(own.pattern for own in (*POSSESSIVE.values(), *ADJECTIVAL.values(), _SLAVIC_SUFFIX)))
+_SLAVIC = re.compile(
+    "|".join(own.pattern for own in (*POSSESSIVE_SURNAME.values(), *ADJECTIVAL.values(), _SLAVIC_SUFFIX))
+)
 _SLAVIC_ADJECTIVE = re.compile("[сцз]к(?:ий|ой|ая)$")
 # How the nominatives that the dictionary lacks tend to end, against a hard consonant. The first match counts.
 _ENDINGS = [
@@ -100,7 +101,7 @@ def word_readings(form: str) -> dict[tuple[str, str], list[Part]]:
     # In calling someone the last vowel is dropped: «Маш», «Дим», «Оль».
     called = form[:-1] + "я" if form.endswith("ь") else form + "а"
     for gender in common_genders(called) if len(form) > 2 and not common_genders(form) else ():
-        readings.setdefault((FIRST, gender), []).append(Part(FIRST, called, 0.0, NOMINATIVE, -2.0))
+        readings.setdefault((FIRST, gender), []).append(Part(FIRST, called, 0.0, _CASE_BITS[0], -2.0))
     return readings
 
 
@@ -147,14 +148,14 @@ def _compound_readings(form: str) -> dict[tuple[str, str], list[Part]]:
 
 def looks_slavic(surname: str) -> bool:
     """Such a surname often comes first («Борисов Глеб»); a foreign one hardly ever does."""
-    return surname in KOREAN_SURNAMES or bool(_SLAVIC.search(surname))
+    return surname in _KOREAN_SURNAMES or bool(_SLAVIC.search(surname))
 
 
 def declines_in_compound(lemma: str, role: str, gender: str) -> bool:
     """Whether this half declines before a hyphen: «Салтыкова-Щедрина», but «Бонч-Бруевича»."""
     if role == FIRST:
         return gender == FEM and (role, gender) in dictionary_entries(lemma)
-    return bool(POSSESSIVE[gender].search(lemma) or ADJECTIVAL[gender].search(lemma))
+    return bool(POSSESSIVE_SURNAME[gender].search(lemma) or ADJECTIVAL[gender].search(lemma))
 
 
 def _prior(lemma: str, role: str, gender: str) -> float:
@@ -165,10 +166,10 @@ def _prior(lemma: str, role: str, gender: str) -> float:
     if role == FIRST:
         return _first_name_prior(lemma, gender)
     other = FEM if gender == MASC else MASC
-    russian = {g: bool(POSSESSIVE[g].search(lemma) or ADJECTIVAL[g].search(lemma)) for g in GENDERS}
+    russian = {g: bool(POSSESSIVE_SURNAME[g].search(lemma) or ADJECTIVAL[g].search(lemma)) for g in GENDERS}
     # «Трубецкого» is from «Трубецкой», but most such surnames end in -ий.
     rare_ending = gender == MASC and lemma.endswith("кой")
-    if lemma in KOREAN_SURNAMES:
+    if lemma in _KOREAN_SURNAMES:
         return -1.0
     if (role, gender) in entries:
         # «Калина» is listed for men too, and is a woman's name far more often.
@@ -188,7 +189,7 @@ def _prior(lemma: str, role: str, gender: str) -> float:
     ):
         return -8.0  # «Ивановой» is a woman's, and few are like «Лановой».
     if russian[gender]:
-        return -2.5 if POSSESSIVE[gender].search(lemma) or _is_listed_adjective(lemma) else -5.5
+        return -2.5 if POSSESSIVE_SURNAME[gender].search(lemma) or _is_listed_adjective(lemma) else -5.5
     if (role, other) in entries and not russian[other]:
         return -1.0
     if _SURNAME_SUFFIX.search(lemma):

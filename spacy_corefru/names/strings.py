@@ -6,14 +6,13 @@ from dataclasses import replace
 
 from ..russian.declension import FEM, FIRST, GENDERS, LAST, MASC, paradigms
 from ..russian.lexicon import default_lexicon
-from ..russian.morphology import CASES, analyse
+from ..russian.morphology import CASE_NAMES, CASES, analyse
 from ..russian.spelling import clean, fold, shared_length
-from .comparison import Form, contradicts, shares_a_name
 from .context import Evidence
 from .descriptors import short_address
-from .joint import Options, choose, options_of, weigh_together
+from .joint import MentionReadings, choose, options_of, weigh_together
 from .readings import Reading
-from .record import CASE_NAMES, PersonName
+from .record import PersonName
 from .roles import declines_in_compound
 
 LONGEST_STRING = 200
@@ -29,7 +28,8 @@ def _case_index(case: str) -> int:
     return _CASES[case.lower()]
 
 
-def _prepare(name: str, gender: str | None, case: str | None) -> tuple[Options, Evidence, str | None]:
+def read_string(name: str, gender: str | None, case: str | None) -> tuple[MentionReadings, Evidence, str | None]:
+    """The readings of a name on its own, what `gender` and `case` say of them, and its address."""
     if not isinstance(name, str):
         raise TypeError(f"A name is a string, not {type(name).__name__}.")
     if len(name) > LONGEST_STRING:
@@ -56,7 +56,7 @@ def _prepare(name: str, gender: str | None, case: str | None) -> tuple[Options, 
 
 def parse_name(name: str, *, gender: str | None = None, case: str | None = None) -> PersonName:
     """Parse a name in any case and order: «Ивановой Анне Петровне». Give `gender` or `case` if known."""
-    options, evidence, address = _prepare(name, gender, case)
+    options, evidence, address = read_string(name, gender, case)
     return replace(choose(options, weigh_together([options], [evidence])[0], evidence), address=address)
 
 
@@ -66,12 +66,13 @@ def inflect_name(name: str | PersonName, case: str, *, gender: str | None = None
     if isinstance(name, PersonName):
         gender, known_case = gender or name.gender, "nom"
         name = name.normal
-    options, evidence, _ = _prepare(name, gender, known_case)
+    options, evidence, _ = read_string(name, gender, known_case)
     chances = weigh_together([options], [evidence])[0]
     return inflect_reading(options.readings[chances.index(max(chances))], target)
 
 
 def inflect_reading(reading: Reading, case: int) -> str:
+    """The name in a case, given by its place in `CASES`."""
     words, roles = reading.words(), [part.role for part in reading.parts]
     if reading.family:
         return reading.write([_family(words[0], case)], "")
@@ -113,18 +114,3 @@ def _family(plural: str, case: int) -> str:
         return plural[:-1] + ["е", "х", "м", "х", "ми", "х"][case]
     genitive = "ей" if plural[-2] in "жшщч" else "ов"
     return plural[:-1] + (plural[-1], genitive, "ам", genitive, "ами", "ах")[case]
-
-
-def same_person(one: str | PersonName, other: str | PersonName) -> bool:
-    """Whether two names can be one person's: they share a name, and no part or gender contradicts."""
-    given = [name for name in (one, other) if isinstance(name, PersonName)]
-    prepared = [_prepare(name, None, None) for name in (one, other) if not isinstance(name, PersonName)]
-    options, evidence = [own[0] for own in prepared], [own[1] for own in prepared]
-    # «Иванов» and «Иванова» are two people, so a name that can be a nominative is read on its own.
-    together = weigh_together(options, evidence)
-    for own, chances, context in zip(options, together, evidence, strict=True):
-        alone = choose(own, weigh_together([own], [context])[0], context)
-        clear = alone.case == "nom" and max(part.prior for part in own.readings[0].parts) > -3
-        given.append(alone if clear else choose(own, chances, context))
-    first, second = map(Form.of, given)
-    return not any(name.family for name in given) and shares_a_name(first, second) and not contradicts(first, second)

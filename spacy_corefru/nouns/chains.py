@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from ..anaphora.decoding import Options
+from ..anaphora.decoding import LikelyCandidates
 from .heads import NOBODY, Heads
 
 Ranges = Mapping[int, tuple[int, int]]
@@ -14,7 +14,7 @@ PERSON_THRESHOLD = 0.85
 """Calling the wrong person «президент» is worse than a wrong link between things."""
 
 
-def join_heads(heads: Heads, options: Options) -> list[list[int]]:
+def join_heads(heads: Heads, options: LikelyCandidates) -> list[list[int]]:
     """The rows of each chain, lone heads too. `options` is by row."""
     persons: list[int] = heads.person.tolist()
     first_rows: dict[int, int] = {}

@@ -2,15 +2,17 @@
 
 import numpy as np
 
-from ..anaphora.features import steps
+from ..anaphora.features import at_least
 from ..models.ranker import Pairs
 from ..text.text import Text
 
 EDGE_FEATURES = 16
-SIDES = {"left.": -np.arange(11), "right.": np.arange(17)}
+SIDES = {"left": -np.arange(11), "right": np.arange(17)}
 
 
 class EdgeMaker:
+    """Holds the counts of marks and verbs up to each word of one text."""
+
     def __init__(self, text: Text) -> None:
         self.text = text
         marks = (
@@ -31,9 +33,9 @@ class EdgeMaker:
         low, high = np.minimum(head, edge), np.maximum(head, edge) + 1
         quotes, brackets, commas, verbs, prepositions = (count[high] - count[low] for count in self.running)
         features = [
-            *steps(high - low, 2, 3, 4, 5, 7, 10),
+            *at_least(high - low, 2, 3, 4, 5, 7, 10),
             np.log(high - low),
             *(quotes > 0, quotes % 2, brackets > 0, brackets % 2, commas > 0, commas > 1, verbs > 0),
-            *steps(prepositions, 1, 2),
+            *at_least(prepositions, 1, 2),
         ]
         return Pairs(head, edge, edge, np.arange(len(head)), np.array(features, dtype="float32").T)

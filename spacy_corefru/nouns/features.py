@@ -4,15 +4,16 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..anaphora.features import NONE, Choices, steps
+from ..anaphora.features import NONE, Choices, at_least, feature_table
 from ..models.ranker import Pairs
+from ..models.vectors import Vectors
 from ..russian.morphology import CODES
 from ..russian.pronouns import PLURAL
 from ..text.text import Text
 from .heads import NOBODY, Heads
 
 LINK_FEATURES = 48
-BATCH = 512
+HEADS_PER_BATCH = 512
 NEAREST, ALIKE, PROMINENT = 6, 3, 8
 _LOOK_BACK = 60
 
@@ -27,10 +28,12 @@ def _earlier(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 
 class LinkMaker:
-    def __init__(self, text: Text, heads: Heads, vectors: np.ndarray) -> None:
-        """`vectors` has a row for each head."""
+    """Holds what the pairs of one text have in common, so that they can be made a batch at a time."""
+
+    def __init__(self, text: Text, heads: Heads, table: Vectors) -> None:
         self.text, self.heads = text, heads
         words = heads.words
+        vectors = table.rows[table.find(text.codes[words])].astype("float32")
         self.vectors = vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), np.float32(1))
         self.chains = [_earlier(keys)[0] for keys in (heads.lemma, heads.entity, heads.stem, heads.acronym)]
         self.next_of_entity = _earlier(heads.entity)[1]
@@ -45,10 +48,11 @@ class LinkMaker:
 
     def batches(self) -> Iterator[tuple[np.ndarray, Choices]]:
         """Each pair's head, as a row of `Heads`, with the pairs."""
-        for start in range(0, len(self.heads), BATCH):
-            yield self.choices(np.arange(start, min(start + BATCH, len(self.heads))))
+        for start in range(0, len(self.heads), HEADS_PER_BATCH):
+            yield self.choices(np.arange(start, min(start + HEADS_PER_BATCH, len(self.heads))))
 
     def choices(self, rows: np.ndarray) -> tuple[np.ndarray, Choices]:
+        """The same for these rows of `Heads`."""
         table = np.sort(self._considered(rows), axis=1)
         kept = np.diff(table, axis=1, prepend=NONE - 1) > 0
         own, other = rows[np.nonzero(kept)[0]], table[kept]
@@ -56,9 +60,8 @@ class LinkMaker:
         head = np.where(real, words[other], words[own])
         keys = own * (len(self.text) + 1) + np.where(real, self.heads.entity[other] + 1, 0)
         about_pair = [*self._likeness(own, other), *self._distance(own, other)]
-        about_head = [~real, np.log(np.minimum(self.count[own], 20)) / 2, *self._traits(own)]
-        features = np.array(about_pair + about_head, dtype="float32").T
-        features[~real, : len(about_pair)] = 0
+        others = [~real, np.log(np.minimum(self.count[own], 20)) / 2, *self._traits(own)]
+        features = feature_table(real, about_pair, others)
         return own, Choices(Pairs(words[own], head, head, np.unique(keys, return_inverse=True)[1], features), other)
 
     def _considered(self, rows: np.ndarray) -> np.ndarray:
@@ -115,10 +118,10 @@ class LinkMaker:
         text, word, earlier = self.text, self.heads.words[own], self.heads.words[other]
         return [
             np.log1p(np.minimum(np.abs(word - earlier), 1000)) / 3,
-            *steps(word - earlier, 2, 3, 5, 10),
-            *steps(own - other, 2, 3),
-            *steps(text.sentence[word] - text.sentence[earlier], 1, 2, 3, 6),
-            *steps(self.line[word] - self.line[earlier], 1, 2),
+            *at_least(word - earlier, 2, 3, 5, 10),
+            *at_least(own - other, 2, 3),
+            *at_least(text.sentence[word] - text.sentence[earlier], 1, 2, 3, 6),
+            *at_least(self.line[word] - self.line[earlier], 1, 2),
             text.sentence[earlier] == 1,
             text.quotation[word] == text.quotation[earlier],
             text.quotation[earlier] > 0,

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..anaphora.candidates import NOT_A_PRONOUN, Named, find_anaphors, find_candidates
+from ..anaphora.candidates import NOT_A_PRONOUN, Named, find_anaphors, word_candidates
 from ..russian.morphology import CODES
 from ..text.text import Text
 
@@ -35,28 +35,18 @@ class Heads:
 
 
 def find_heads(text: Text, names: list[Named]) -> Heads:
-    anaphors = find_anaphors(text)
-    # With no plural pronoun to serve, the candidates have no groups among them.
-    candidates = find_candidates(text, replace(anaphors, agrees=anaphors.agrees * 0), names)
-    rows = candidates.kind == NOT_A_PRONOUN
-    words, name = candidates.last[rows], candidates.name[rows]
+    """The nouns and names of a text."""
+    candidates = word_candidates(text, find_anaphors(text), names)
+    words = np.flatnonzero(candidates.chosen & (candidates.kind == NOT_A_PRONOUN))
+    name = candidates.name[words]
     persons = {mention.head: mention.person for mention in names if mention.person is not None}
     person = np.array([persons.get(head, NOBODY) for head in name.tolist()], dtype=int)
     lemma, stem = (
         np.unique(text.codes[words, CODES.index(code)], return_inverse=True)[1] for code in ("lemma", "stem")
     )
     personal = (person != NOBODY) | ((text.has("anim", 0.1) & text.has("sing") & text.has("known"))[words] & (name < 0))
-    return Heads(
-        words,
-        person,
-        name == words,
-        personal,
-        candidates.classes[rows],
-        candidates.entity[rows],
-        lemma,
-        stem,
-        _acronyms(text, words),
-    )
+    classes, entity = candidates.classes[words], np.unique(candidates.entity[words], return_inverse=True)[1]
+    return Heads(words, person, name == words, personal, classes, entity, lemma, stem, _acronyms(text, words))
 
 
 def with_long_titles(text: Text, heads: Heads, names: list[Named], edges: Mapping[int, tuple[int, int]]) -> Heads:

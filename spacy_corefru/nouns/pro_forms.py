@@ -7,17 +7,17 @@ import numpy as np
 
 from ..anaphora.candidates import find_anaphors
 from ..russian.pronouns import ANY, Kind
+from ..russian.word_lists import word_list, word_table
 from ..text.text import Text
 from .heads import NOBODY, Heads
 
 LONGEST_PLACE = 7
-_OF_PLACE = ("в", "во", "на", "из")
 
 
 def place_adverbs(text: Text, heads: Heads) -> dict[int, int]:
     """For the head of each place, the relative adverb after it: «в доме купца, где...»."""
     adverbs = {}
-    for i in np.flatnonzero(text.is_any("где", "куда", "откуда")).tolist():
+    for i in np.flatnonzero(text.is_any(*word_table("pronouns")["of place"])).tolist():
         low, high = np.searchsorted(heads.words, (i - LONGEST_PLACE, i))
         if text.key(i - 1) != "," or low == high or heads.words[high - 1] < i - 3:
             continue
@@ -36,7 +36,7 @@ def _after_preposition(text: Text, i: int) -> bool:
     before = i - 1
     while before > max(i - 4, 0) and text.words[before].chance("ADJF") + text.words[before].chance("PRTF") > 0.3:
         before -= 1
-    return text.key(before) in _OF_PLACE
+    return text.key(before) in word_list("prepositions", "of place")
 
 
 def unnamed_speakers(text: Text, linked: Container[int]) -> list[list[int]]:

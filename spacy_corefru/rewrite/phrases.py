@@ -1,10 +1,10 @@
 """The words that replace a pronoun: a person's name, or a noun with its adjectives, in the pronoun's case."""
 
 from ..document.index import Annotations
-from ..names.record import CASE_NAMES, PersonName
+from ..names.record import PersonName
 from ..names.strings import LONGEST_STRING, inflect_name
 from ..russian.inflection import adjective_reading, inflect, noun_reading
-from ..russian.morphology import CASES, Word
+from ..russian.morphology import CASE_NAMES, CASES, Word
 from ..russian.pronouns import FEMININE, MASCULINE, PLURAL
 from ..text.text import Extent, Text
 

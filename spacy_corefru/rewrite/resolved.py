@@ -10,14 +10,18 @@ from thinc.api import Model
 
 from ..document.index import Annotations, read_annotations
 from ..document.links import StoredLink, has_links
-from ..document.words import Words
+from ..document.texts import text_of
+from ..russian.government import PREPOSITIONS
 from ..russian.inflection import fit_preposition
+from ..russian.morphology import CASE_NAMES, CASES
 from ..russian.pronouns import ANY, PLURAL, POSSESSIVE, PRONOUNS, SINGULAR, possible_cases
+from ..russian.spelling import fold
+from ..russian.word_lists import word_list
 from ..text.changes import Change
 from ..text.quotations import exact_words
 from ..text.text import Text
 from .phrases import phrase
-from .roles import ROLES, Role, bundled_role_network, role_chances
+from .roles import PRONOUN_ROLES, Role, bundled_role_network, role_chances
 
 THRESHOLD = 0.8
 SURE_OF_PLACE, SURE_OF_CASE = 0.8, 0.7
@@ -25,9 +29,6 @@ SURE_OF_PLACE, SURE_OF_CASE = 0.8, 0.7
 _NEGLIGIBLE = 0.01
 _LEAST_TOTAL = 0.5
 """If the antecedent rules out the likelier roles, the link itself is in doubt."""
-# Beside these a pronoun has no place for a noun: «все они», «он же», «её величество».
-_BOUND_BEFORE = frozenset(["все", "всех", "всем", "всеми", "оба", "обоих", "обе", "обеих"])
-_BOUND_AFTER = frozenset(["же", "ж", "оба", "обе", "обоих", "обеих", "все", "всех", "величество", "высочество"])
 
 
 @dataclass(frozen=True)
@@ -77,16 +78,14 @@ def find_replacements(
     found = read_annotations(doc)
     if not has_links(doc):
         raise ValueError("Resolved text needs pronoun links. Add pronoun_anaphora to the pipeline.")
-    source, words = doc.text, Words.of(doc)
+    source, words = doc.text, text_of(doc)
     quoted = exact_words(words)
     links = {words.word_at(link.pronoun[0]): link for link in found.links.values() if link.score >= threshold}
     pronouns = [i for i in links if possible_cases(words.key(i)) and (quotations or not quoted[i])]
     if not pronouns:
         return []
     replacements: list[Replacement] = []
-    for i, chances in zip(
-        pronouns, role_chances(network, words.inputs(network.attrs["vectors"]), pronouns), strict=True
-    ):
+    for i, chances in zip(pronouns, role_chances(network, words, pronouns), strict=True):
         replacement = _sure_replacement(source, words, found, links[i], chances)
         if replacement and (not replacements or replacement.change.start >= replacements[-1].change.end):
             replacements.append(replacement)
@@ -99,12 +98,12 @@ def _sure_replacement(
     """Roles often give the same words, as the genitive and accusative of «Олег» do, and then their chances add up."""
     i, total = words.word_at(link.pronoun[0]), 1.0
     options: dict[Change, list[tuple[float, Role]]] = defaultdict(list)
-    for role, chance in zip(ROLES, chances.tolist(), strict=True):
+    for role, chance in zip(PRONOUN_ROLES, chances.tolist(), strict=True):
         if role is None or chance < _NEGLIGIBLE:
             continue
-        referent = _referent(words, found, link, role)
+        referent = _referent(words, found, link, role) if _suits_preposition(words, i, role) else None
         if referent is None:
-            total -= chance  # The antecedent rules the role out: «им» for «туристы» is no instrumental.
+            total -= chance  # The role is ruled out: «им» for «туристы» is no instrumental.
         elif _has_room(source, words, i, role):
             options[_change(source, words, i, role, referent)].append((chance, role))
     weights = {change: sum(chance for chance, _ in roles) for change, roles in options.items()}
@@ -133,11 +132,20 @@ def _change(source: str, words: Text, i: int, role: Role, text: str) -> Change:
     return Change(start, end, text)
 
 
+def _suits_preposition(words: Text, i: int, role: Role) -> bool:
+    """A form with «н» follows its preposition, whatever case it seems to have: «у ней» of older prose is a genitive."""
+    preposition = fold(words.join(i - 3, i)) if words.key(i - 2) == "-" and words.glued[i - 1] else words.key(i - 1)
+    governed = PREPOSITIONS.get(preposition) if words.key(i).startswith("н") else None
+    return not governed or CASES[CASE_NAMES.index(role.case)] in governed
+
+
 def _has_room(source: str, words: Text, i: int, role: Role) -> bool:
     last = i + role.possessed
     if last >= len(words) or (POSSESSIVE if role.possessed else role.case) not in possible_cases(words.key(i)):
         return False
-    if words.key(i + 1) in _BOUND_AFTER or (words.key(i - 1) in _BOUND_BEFORE and not role.possessed):
+    if words.key(i + 1) in word_list("pronouns", "binds the previous") or (
+        words.key(i - 1) in word_list("pronouns", "binds the next") and not role.possessed
+    ):
         return False
     if words.key(last + 1) == "-" and words.glued[last + 1]:
         return False  # «Он-то», or the middle of «его пресс-секретарь».

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from functools import cache, lru_cache
 
 from .dictionary import CACHE_SIZE, grammemes, is_known, listed_entry
+from .word_lists import word_table
 
 FIRST, PATRONYMIC, LAST = "first", "patronymic", "last"
 MASC, FEM = "masc", "fem"
@@ -14,10 +15,10 @@ VOWELS = "аеиоуыэюя"
 Paradigm = tuple[str, ...]
 """The six forms, in the order of `CASES`."""
 
-POSSESSIVE = {MASC: re.compile(r"..(?:ов|ев|ин|ын)$"), FEM: re.compile(r"..(?:ов|ев|ин|ын)а$")}
+POSSESSIVE_SURNAME = {MASC: re.compile(r"..(?:ов|ев|ин|ын)$"), FEM: re.compile(r"..(?:ов|ев|ин|ын)а$")}
 ADJECTIVAL = {MASC: re.compile(r"..(?:[кгхжшщчн]ий|ый|ой)$"), FEM: re.compile(r"..(?:ая|няя)$")}
 _VOWEL = re.compile(f"[{VOWELS}]")
-_IRREGULAR_STEMS = {"павел": "павл", "лев": "льв", "заяц": "зайц"}
+_IRREGULAR_STEMS = {name: word_table("name_stems")[name][0] for name in ("павел", "лев", "заяц")}
 _STRESSED_ICH = ("ильич", "кузьмич", "лукич", "фомич")
 _UNLISTED: Mapping[tuple[str, str], bool] = {}
 _ROLE_TAGS = {"Name": FIRST, "Patr": PATRONYMIC, "Surn": LAST}
@@ -61,7 +62,7 @@ def _forms(lemma: str, stem: str, endings: str) -> Paradigm:
 
 def _surname(lemma: str, gender: str) -> list[Paradigm]:
     as_noun = _noun(lemma, LAST, gender)
-    if POSSESSIVE[gender].search(lemma):
+    if POSSESSIVE_SURNAME[gender].search(lemma):
         if gender == FEM:
             return [_forms(lemma, lemma[:-1], "ой ой у ой ой"), *as_noun]
         russian = _forms(lemma, lemma, "а у а ым е")
@@ -143,35 +144,13 @@ def _syllables(word: str) -> int:
     return len(_VOWEL.findall(word))
 
 
-# For each ending that a declined name can have, the endings that its nominative can have.
-_NOMINATIVES = {
-    "а": ("",),
-    "я": ("й", "ь"),
-    "у": ("", "а"),
-    "ю": ("й", "ь", "я", ""),
-    "е": ("", "а", "я", "й", "ь"),
-    "ы": ("а",),
-    "и": ("а", "я", "ь", "й"),
-    "ом": ("", "ий", "ый", "ой"),
-    "ем": ("", "й", "ь", "ий"),
-    "ым": ("", "ый", "ой"),
-    "им": ("ий", "ой"),
-    "ой": ("а", "ая"),
-    "ою": ("а",),
-    "ей": ("а", "я", "ая", "яя"),
-    "ую": ("ая",),
-    "юю": ("яя",),
-    **dict.fromkeys(("ого", "ому"), ("ий", "ый", "ой")),
-    **dict.fromkeys(("его", "ему"), ("ий",)),
-}
-
-
 def possible_lemmas(form: str) -> list[str]:
     """Every nominative that this form might come from, and some that `paradigms` will rule out."""
     lemmas = [form]
     for length in (1, 2, 3):
         stem = form[:-length]
-        for ending in _NOMINATIVES.get(form[-length:], ()) if stem else ():
+        for ending in word_table("name_endings").get(form[-length:], ()) if stem else ():
+            ending = ending.strip("-")
             lemmas.append(stem[:-1] + "ий" if stem[-1] + ending == "ьй" else stem + ending)
             if not ending:
                 lemmas += [lemma for lemma, short in _IRREGULAR_STEMS.items() if short == stem]

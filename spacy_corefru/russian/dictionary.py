@@ -24,6 +24,7 @@ class Entry(NamedTuple):
 
 @cache
 def analyzer() -> pymorphy3.MorphAnalyzer:
+    """The one that the process shares."""
     # Plain tuples are faster than `Parse` objects: (form, tag, lemma, score, methods).
     return pymorphy3.MorphAnalyzer(lang="ru", result_type=None)
 
@@ -35,6 +36,7 @@ def parses(form: str) -> list[tuple[Any, ...]]:
 
 @lru_cache(maxsize=256)
 def is_known(form: str) -> bool:
+    """Whether the dictionary lists this form."""
     return analyzer().word_is_known(form)
 
 
@@ -80,4 +82,5 @@ def _tag(paradigm: int, index: int) -> str:
 
 @cache
 def grammemes(tag: str) -> frozenset[str]:
+    """Those of a tag, with the minor cases counted as their main ones."""
     return frozenset(SPECIAL_CASES.get(grammeme, grammeme) for grammeme in re.split("[ ,]", tag))

@@ -5,41 +5,22 @@ from functools import cache, lru_cache
 
 from .declension import FIRST, dictionary_entries
 from .dictionary import CACHE_SIZE
-from .lexicon import list_lines
+from .word_lists import word_labels, word_table
 
-_PET_SUFFIXES = (
-    *("ечка", "очка", "енька", "онька", "инька", "ушка", "юшка", "ька", "ка", "уля", "юля", "уся", "юся"),
-    *("уша", "юша", "уха", "юха", "ик", "чик", "ек", "ок"),
-)
-_SPOKEN_STEMS = {
-    "пал": "павл",
-    "сан": "александр",
-    "михал": "михайл",
-    "михаил": "михайл",
-    "митр": "дмитр",
-    "осип": "иосиф",
-}
+_PET_SUFFIXES = word_table("pet_suffixes")[""]
 _NONE: frozenset[str] = frozenset()
-_FATHERS = {"павл": "павел", "льв": "лев", "яковл": "яков", "михайл": "михаил"}
 
 
 @cache
 def _table() -> dict[str, frozenset[str]]:
-    table: dict[str, frozenset[str]] = {}
-    for line in list_lines("diminutives"):
-        formal, _, forms = line.partition(": ")
-        for form in (formal, *forms.split()):
-            table[form] = table.get(form, frozenset()) | {formal}
-    return table
+    """The formal names of each first name of the table, those themselves included."""
+    formal = {form: frozenset(names) for form, names in word_labels("diminutives").items()}
+    return formal | {name: formal.get(name, _NONE) | {name} for name in word_table("diminutives")}
 
 
 @cache
 def _common_names() -> dict[str, frozenset[str]]:
-    names: dict[str, frozenset[str]] = {}
-    for line in list_lines("first_names"):
-        gender, *words = line.replace(":", "").split()
-        names |= dict.fromkeys(words, frozenset({gender}))
-    return names
+    return {name: frozenset(genders[-1:]) for name, genders in word_labels("first_names").items()}
 
 
 @lru_cache(maxsize=CACHE_SIZE // 4)
@@ -87,6 +68,7 @@ def patronymic_stem(patronymic: str) -> tuple[str, bool]:
 
 
 def is_common_patronymic(word: str) -> bool:
+    """Whether the word is the patronymic of a common man's name."""
     stem = _stem(word)
     formal = (father for father in _fathers(stem) if father in formal_names(father) or father in _common_names())
     return stem != word and any("masc" in common_genders(father) for father in formal)
@@ -94,8 +76,9 @@ def is_common_patronymic(word: str) -> bool:
 
 def _stem(patronymic: str) -> str:
     stem = re.sub("(?:[ое]вич|[ое]вна|инична|ична|ыч|ич|вна|(?<=н)на)$", "", patronymic)
-    return _SPOKEN_STEMS.get(stem, stem)
+    return word_labels("spoken_patronymics").get(stem, [stem])[0]
 
 
 def _fathers(stem: str) -> list[str]:
-    return [_FATHERS.get(stem, stem), *(stem.rstrip("ь") + ending for ending in ("й", "ий", "ей", "ь", "а", "ья"))]
+    irregular = word_labels("name_stems").get(stem, [stem])[0]
+    return [irregular, *(stem.rstrip("ь") + ending for ending in ("й", "ий", "ей", "ь", "а", "ья"))]

@@ -6,13 +6,11 @@ from typing import Any
 from .dictionary import analyzer, main_case, parses
 from .morphology import CLASSES
 from .spelling import shared_length
+from .word_lists import word_list
 
 _STYLES = {"Arch", "Infr", "Slng", "Erro", "Dist", "Abbr", "V-oy", "V-ey", "V-be", "V-bi", "V-en", "V-ie"}
-# The dictionary also has «на дому» and «в цвету», which are idioms.
-_SECOND_LOCATIVE = re.compile(
-    "лес|сад|(аэро)?порт|берег|мост|шкаф|угол|пол|снег|бой|плен|тыл|ряд|год|пруд|борт|пост|крым"
-)
-_PREPOSITIONS = {
+# The spellings of a preposition, its long one, and how the words start that call for that.
+_LONG_FORMS = {
     "о": (("о", "об", "обо"), "об", "[аиоуыэaeio]"),
     "с": (("с", "со"), "со", "[сзшж][^аеёиоуыэюяь]|щ|льв"),
     "в": (("в", "во"), "во", "[вф][^аеёиоуыэюяь]|льв"),
@@ -22,7 +20,7 @@ _PREPOSITIONS = {
 
 def fit_preposition(preposition: str, following: str) -> str:
     """«о» becomes «об» before «Анне», and «с» becomes «со» before «Станиславом». Other words stay."""
-    for short, (forms, long, pattern) in _PREPOSITIONS.items():
+    for short, (forms, long, pattern) in _LONG_FORMS.items():
         if preposition.lower() in forms:
             return like(preposition, long if re.match(pattern, following.lower().lstrip('«"„“')) else short)
     return preposition
@@ -73,7 +71,7 @@ def inflect(written: str, parse: Any, case: str, animate: bool, locative: bool =
     if "Fixd" in tag:
         return written
     kept = {"Supr", "actv", "pssv", "past", "pres"}
-    for wanted in ("loc2", case) if locative and _SECOND_LOCATIVE.fullmatch(parse[2]) else (case,):
+    for wanted in ("loc2", case) if locative and parse[2] in word_list("nouns", "second locative") else (case,):
         for form, other, *_ in analyzer().get_lexeme(parse):
             same = (other.POS, other.number, other.gender) == (tag.POS, tag.number, tag.gender)
             same &= other.grammemes & kept == tag.grammemes & kept and not (other.grammemes - tag.grammemes) & _STYLES

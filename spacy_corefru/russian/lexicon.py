@@ -3,17 +3,12 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
-from pathlib import Path
 
 from .morphology import Word
 from .spelling import fold
+from .word_lists import word_list
 
 LISTS = ("masculine_addresses", "feminine_addresses", "addresses", "places", "organisations", "stop")
-
-
-def list_lines(name: str) -> list[str]:
-    lines = (Path(__file__).parent / "lists" / f"{name}.txt").read_text("utf-8").splitlines()
-    return [line for line in lines if line and not line.startswith("#")]
 
 
 @dataclass(frozen=True)
@@ -30,6 +25,7 @@ class Lexicon:
     named_after: frozenset[str]
 
     def edited(self, replace: Mapping[str, Iterable[str]], extend: Mapping[str, Iterable[str]]) -> "Lexicon":
+        """A copy with some lists replaced, and then some extended."""
         lists = dict(vars(self))
         for name in (*replace, *extend):
             if name not in LISTS:
@@ -39,21 +35,21 @@ class Lexicon:
         return Lexicon(**lists)
 
     def address_gender(self, lemma: str) -> str | None:
+        """The gender that a form of address shows, if any."""
         return "masc" if lemma in self.masculine_addresses else "fem" if lemma in self.feminine_addresses else None
 
     def is_address(self, lemma: str) -> bool:
+        """Whether it is a form of address of any gender."""
         return lemma in self.addresses or self.address_gender(lemma) is not None
 
 
 def listed(word: Word, words: frozenset[str]) -> bool:
+    """Whether a word is among these, as written or by its lemma."""
     return word.lemma in words or word.key in words
 
 
 @cache
 def default_lexicon() -> Lexicon:
-    def words(name: str, label: str = "") -> frozenset[str]:
-        lines = [line.removeprefix(label) for line in list_lines(name) if line.startswith(label)]
-        return frozenset(" ".join(lines).split())
-
-    addresses = (words("addresses", label) for label in ("masc:", "fem:", "any:"))
-    return Lexicon(*addresses, *map(words, ("places", "organisations", "stop", "named_after")))
+    """The lists as they ship."""
+    addresses = (word_list("addresses", label) for label in ("masc", "fem", "any"))
+    return Lexicon(*addresses, *(word_list(name, "") for name in ("places", "organisations", "stop", "named_after")))

@@ -12,6 +12,8 @@ from .dictionary import CACHE_SIZE, LONGEST_WORD, RUSSIAN, grammemes, look_up
 from .spelling import clean, fold, is_latin
 
 CASES = ("nomn", "gent", "datv", "accs", "ablt", "loct")
+CASE_NAMES = ("nom", "gen", "dat", "acc", "ins", "loc")
+"""The same cases as users see them."""
 CLASSES = ("masc", "femn", "neut", "plur")
 """What a pronoun or a past verb agrees in: a gender in the singular, or the plural."""
 GRAMMEMES = (
@@ -53,9 +55,11 @@ class Word:
     """For each of `CODES`, a 32-bit hash."""
 
     def may_be(self, trait: str) -> bool:
+        """Whether any reading has this one of `TRAITS`."""
         return self.traits[TRAITS[trait]] > 0
 
     def chance(self, trait: str) -> float:
+        """The probability of one of `TRAITS`."""
         return (self.traits[TRAITS[trait]] / 255) ** 2
 
     @property
@@ -65,15 +69,18 @@ class Word:
 
     @property
     def capitalised(self) -> bool:
+        """Whether its first letter is a capital."""
         return self.text[:1].isupper()
 
 
 def code(text: str) -> int:
+    """A 32-bit hash that is the same in every process."""
     return crc32(text.encode("utf-8", "replace"))
 
 
 @lru_cache(maxsize=CACHE_SIZE)
 def analyse(token: str) -> Word:
+    """What is known of a word as it is written."""
     if _USUAL_WORD.fullmatch(token):
         return _word(token, token.lower(), _LOWER if token.islower() else _TITLE)
     text = clean(token[: 4 * LONGEST_WORD]).strip()

@@ -3,6 +3,7 @@
 import re
 
 from .dictionary import is_known
+from .inflection import like
 
 _OLD_LETTER = re.compile("[ѣѢѳѲѵѴ]")
 _HARD_END = re.compile(r"[ъЪ](?![^\W\d_])")
@@ -34,7 +35,7 @@ def modernise(word: str) -> str:
     if not _RUSSIAN.search(word):
         return word
     if word.lower() in _PRONOUNS:
-        return _like(word, _PRONOUNS[word.lower()])
+        return like(word, _PRONOUNS[word.lower()])
     word = _HARD_END.sub("", word.translate(_LETTERS)) or word
     form = word.lower()
     if is_known(form):
@@ -42,9 +43,5 @@ def modernise(word: str) -> str:
     for pattern, modern in _REFORMS:
         reformed = pattern.sub(modern, form)
         if reformed != form and (is_known(reformed) or reformed.endswith(("ского", "цкого"))):
-            return _like(word, reformed)
+            return like(word, reformed)
     return word
-
-
-def _like(model: str, word: str) -> str:
-    return word.upper() if model.isupper() else word.capitalize() if model[0].isupper() else word

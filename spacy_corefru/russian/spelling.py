@@ -34,6 +34,7 @@ def fold(text: str) -> str:
 
 
 def is_latin(text: str) -> bool:
+    """Whether it has Latin letters and no Cyrillic ones."""
     return bool(_LATIN.search(text)) and not _CYRILLIC.search(text)
 
 

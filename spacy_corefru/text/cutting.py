@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..russian.lexicon import list_lines
 from ..russian.morphology import analyse
 from ..russian.old_spelling import is_old, modernise
 from ..russian.spelling import INVISIBLE
+from ..russian.word_lists import word_table
 from .changes import Changed
 from .markup import hidden_markup
 from .spacing import LINE_BREAKS, detokenised, is_tokenised, mended_spaces
@@ -22,7 +22,7 @@ _JOINTS = (
     r"(?<![a-z])\.|\.(?![A-ZА-ЯЁ])",  # «А.С.Пушкин», «1.5», «lenta.ru»
     r"[_&@+]",
 )
-_ABBREVIATIONS = sorted(" ".join(list_lines("abbreviations")).split(), key=len, reverse=True)
+_ABBREVIATIONS = sorted(word_table("abbreviations")[""], key=len, reverse=True)
 _WORDS = (
     r"[А-ЯЁа-яё][а-яё]*(?=[ ,])",  # Most words are such, and finding them first is quicker.
     rf"(?=[а-я]{{1,5}}[-./])(?:[а-я]\.(?:[а-я]{{1,5}}\.)+|{'|'.join(map(re.escape, _ABBREVIATIONS))})(?![^\W\d]|\.\.)",

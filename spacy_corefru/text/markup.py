@@ -5,8 +5,8 @@ import re
 from collections.abc import Callable, Iterator
 
 from ..russian.morphology import analyse
+from ..russian.word_lists import word_list
 from .changes import Change
-from .html_tags import BLOCK_TAGS
 
 _EMOJI = (
     "\u2194-\u21ff\u231a-\u23ff\u24c2\u25a0-\u27bf\u2934\u2935\u2b00-\u2bff\u3030\u303d\u3297\u3299"
@@ -97,7 +97,7 @@ def _as_nothing(markup: re.Match[str]) -> str:
 
 
 def _as_tag(tag: re.Match[str]) -> str:
-    return "\n" if tag["name"].lower() in BLOCK_TAGS else _as_nothing(tag)
+    return "\n" if tag["name"].lower() in word_list("html_tags", "block") else _as_nothing(tag)
 
 
 def _as_entity(entity: re.Match[str]) -> str:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from ..russian.dictionary import is_known
 from ..russian.morphology import Word, analyse
 from ..russian.pronouns import PRONOUNS
+from ..russian.word_lists import word_list
 from .changes import Change
 
 LINE_BREAKS = "\n\r\x0b\x0c\x85\u2028\u2029"
@@ -23,8 +24,8 @@ _INNER_CAPITAL = re.compile(r"[А-ЯЁ](?<=[а-яё]{2}[А-ЯЁ])(?:(?P<initials
 _LINE_END_HYPHEN = re.compile(rf"[-\u00ad](?<=[^\W\d_].)[ \t]*[{LINE_BREAKS}]\s*(?=[^\W\d_])")
 _SPACED_STOP, _TIGHT_STOP = re.compile(r" [,.](?<=\w..)(?!\S)"), re.compile(r"[,.](?<=[а-яё]{5}.)")
 _SPACED_MARK = re.compile(r' (?=[,.;:!?…)\]»](?!\w))|(?<=[(\[«„]) | ?" ?|(?<=\w) - (?=\w)')
-_PREFIXES = frozenset("экс вице пресс премьер генерал кое аль эль ал ас ад ат аш ар ан аз".split())
-_SUFFIXES = frozenset("то либо нибудь таки ка с младший старший заде оглы".split())
+_PREFIXES = word_list("hyphenated", "prefix") | word_list("particles", "article")
+_SUFFIXES = word_list("hyphenated", "suffix") | word_list("particles", "masc", "fem")
 
 
 def _word_before(text: str, end: int) -> str:

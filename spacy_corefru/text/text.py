@@ -1,6 +1,6 @@
 """A text as a row of analysed words, with white space reduced to two flags."""
 
-from functools import cached_property, lru_cache
+from functools import cache, cached_property
 
 import numpy as np
 
@@ -12,7 +12,11 @@ Extent = tuple[int, int]
 
 _SENTENCE_ENDS = (".", "!", "?", "...", "..")
 _NARROWEST_PAGE, _WIDEST_PAGE = 35, 130
-_as_set = lru_cache(maxsize=64)(frozenset[str])
+
+
+@cache
+def _sorted_codes(keys: tuple[str, ...]) -> np.ndarray:
+    return np.sort(np.array(list(map(code, keys)), dtype="uint32"))
 
 
 def _may_be_surname(word: Word) -> bool:
@@ -29,7 +33,6 @@ class Text:
     def __init__(self, source: str, tokenised: bool = False) -> None:
         strings, self._kinds, self.starts, self.ends, self.glued, lines = cut(source, tokenised)
         self._types = list(map(analyse, strings))
-        self._keys = [word.key for word in self._types]
         self._flags: dict[tuple, np.ndarray] = {}
         self.words: list[Word] = list(map(self._types.__getitem__, self._kinds.tolist()))
         self.new_line = np.ones(len(self), dtype=bool)
@@ -56,11 +59,13 @@ class Text:
 
     @cached_property
     def traits(self) -> np.ndarray:
+        """`Word.traits`, a row for each word."""
         packed = np.frombuffer(b"".join([word.traits for word in self._types]), dtype="uint8")
         return packed.reshape(-1, len(TRAITS))[self._kinds]
 
     @cached_property
     def codes(self) -> np.ndarray:
+        """`Word.codes`, a row for each word."""
         packed = np.frombuffer(b"".join([word.codes for word in self._types]), dtype="<u4")
         return packed.reshape(-1, len(CODES))[self._kinds]
 
@@ -70,19 +75,18 @@ class Text:
         return np.unique(self.codes[:, CODES.index("stem")], return_inverse=True)[1]
 
     def has(self, trait: str, chance: float = 0.0) -> np.ndarray:
-        """Like `is_any`, it gives an array that is kept for the next caller, and so is read-only."""
+        """Whether each word has a trait with more than this chance. Like that of `is_any`, the array is read-only."""
         flags = self._flags.get((trait, chance))
         if flags is None:
             flags = self._keep((trait, chance), self.traits[:, TRAITS[trait]] > int(255 * chance**0.5))
         return flags
 
     def is_any(self, *keys: str) -> np.ndarray:
+        """Whether each word has one of these keys, going by their hashes."""
         flags = self._flags.get(keys)
-        if flags is None and len(keys) == 1:
-            flags = self._keep(keys, self.codes[:, 0] == code(keys[0]))
-        elif flags is None:
-            wanted = bytes(map(_as_set(keys).__contains__, self._keys))
-            flags = self._keep(keys, np.frombuffer(wanted, dtype=bool)[self._kinds])
+        if flags is None:
+            codes, found = _sorted_codes(keys), self.codes[:, 0]
+            flags = self._keep(keys, codes.take(codes.searchsorted(found), mode="clip") == found)
         return flags
 
     def _keep(self, question: tuple, flags: np.ndarray) -> np.ndarray:
@@ -115,7 +119,7 @@ class Text:
 
     def extent(self, start: int, end: int) -> Extent:
         """The characters of a range of words."""
-        return int(self.starts[start]), int(self.ends[end - 1])
+        return self.starts.item(start), self.ends.item(end - 1)
 
     def of_word(self, i: int) -> Extent:
         """The characters of one word."""
@@ -127,6 +131,7 @@ class Text:
 
     @cached_property
     def sentence_start(self) -> np.ndarray:
+        """Whether each word opens a sentence."""
         starts = self.new_line.copy()
         for i in np.flatnonzero(self.is_any(*_SENTENCE_ENDS)).tolist():
             after = i + 1
@@ -150,6 +155,7 @@ class Text:
 
     @cached_property
     def sentence(self) -> np.ndarray:
+        """The number of each word's sentence, from 1."""
         return np.cumsum(self.sentence_start)
 
     @cached_property

@@ -9,34 +9,37 @@ from typing import Any
 
 from spacy.cli.train import train
 
+from ..evaluation.counts import Scores
 from .bundle import assemble, build_wheels, export_weights, role_network
 from .convert import convert
 from .corpora.sources import CORPORA, Source
-from .evaluate import Scores, evaluate
+from .evaluate import evaluate
+from .published import compare, train_forest
 from .roles import train_roles
 
 
-def flatten(scores: Scores, path: str = "") -> Iterator[tuple[str, dict[str, Any]]]:
+def _flatten(scores: Scores, path: str = "") -> Iterator[tuple[str, dict[str, Any]]]:
     if own := {key: value for key, value in scores.items() if not isinstance(value, dict)}:
         yield path, own
     for key, value in scores.items():
         if isinstance(value, dict):
-            yield from flatten(value, f"{path}/{key}".lstrip("/"))
+            yield from _flatten(value, f"{path}/{key}".lstrip("/"))
 
 
-def report(scores: Scores, file: Path) -> None:
+def _report(scores: Scores, file: Path) -> None:
     file.parent.mkdir(parents=True, exist_ok=True)
     file.write_text(json.dumps(scores, indent=2) + "\n", "utf-8")
-    for name, values in flatten(scores):
+    for name, values in _flatten(scores):
         print(f"{name:42}", "  ".join(f"{key} {value:g}" for key, value in values.items()))
 
 
 def shortfalls(scores: Scores, floors: dict[str, float]) -> list[str]:
-    measured = {f"{name}/{key}": value for name, values in flatten(scores) for key, value in values.items()}
+    """A line for each score that is below its floor."""
+    measured = {f"{name}/{key}": value for name, values in _flatten(scores) for key, value in values.items()}
     return [f"{name} is {measured[name]}, below {floor}" for name, floor in floors.items() if measured[name] < floor]
 
 
-def run(args: argparse.Namespace) -> None:
+def _run(args: argparse.Namespace) -> None:
     work, weights = args.work, args.weights
     if args.step == "convert":
         convert(args.corpora, args.lists, work, args.teacher)
@@ -49,44 +52,27 @@ def run(args: argparse.Namespace) -> None:
     elif args.step == "package":
         build_wheels(weights, work)
     elif args.step == "train-forest":
-        from .published import train_forest
-
         train_forest(args.teacher, work, weights)
     else:
-        measure(args)
+        _measure(args)
 
 
-def measure(args: argparse.Namespace) -> None:
+def _measure(args: argparse.Namespace) -> None:
     sources = {corpus: Source.open(corpus, args.corpora, args.lists, args.work / "unpacked") for corpus in CORPORA}
     for source in sources.values():
         source.verify()
     if args.step == "published":
-        from .published import compare
-
         scores = compare(sources, args.split, args.work, args.weights)
     else:
-        converted = args.work / "corpus"
-        scores = evaluate(
-            assemble(args.weights),
-            role_network(args.weights),
-            sources,
-            args.split,
-            converted if converted.exists() else None,
-        )
-        if args.pictures:
-            from .plots import plot_lines
-
-            rows = scores["rucoco"]["by_threshold"]
-            line = [row["r"] for row in rows.values()], [row["p"] for row in rows.values()]
-            plot_lines(
-                {"Thresholds from 0.9 down to 0": line}, "Recall", "Precision", args.pictures / "precision_recall.png"
-            )
-    report(scores, args.work / "metrics" / f"{args.step}.{args.split}.json")
+        converted = args.work / "corpus" if (args.work / "corpus").exists() else None
+        scores = evaluate(assemble(args.weights), role_network(args.weights), sources, args.split, converted)
+    _report(scores, args.work / "metrics" / f"{args.step}.{args.split}.json")
     if args.floors and (failed := shortfalls(scores, json.loads(args.floors.read_text("utf-8")))):
         sys.exit("Quality has dropped:\n" + "\n".join(failed))
 
 
 def main() -> None:
+    """Run the step that the command line names."""
     parser = argparse.ArgumentParser("python -m spacy_corefru.training", description=__doc__)
     parser.add_argument(
         "step", choices=["convert", "fit", "fit-roles", "export", "evaluate", "package", "train-forest", "published"]
@@ -98,11 +84,10 @@ def main() -> None:
     parser.add_argument("--weights", type=Path, default="spacy_corefru/models/weights")
     parser.add_argument("--teacher", default="assets/ru_core_news_lg")
     parser.add_argument("--split", choices=["dev", "test"], default="test")
-    parser.add_argument("--pictures", type=Path, help="a folder for the precision/recall curve")
     parser.add_argument("--floors", type=Path, help="a JSON file of scores; fail if any is not reached")
     try:
         # On Windows, spaCy hands on the quotation marks that project.yml has around a path.
-        run(parser.parse_args([argument.strip('"') for argument in sys.argv[1:]]))
+        _run(parser.parse_args([argument.strip('"') for argument in sys.argv[1:]]))
     except (OSError, ValueError) as error:
         sys.exit(f"error: {error}")
 

@@ -12,38 +12,26 @@ from spacy.cli.package import package
 from spacy.language import Language
 from thinc.api import Model
 
-from ..components.network import WEIGHTS_FILE, StoredWeights
-from ..models.vectors import Vectors
-from ..models.weights import Arrays, dump_arrays, load_arrays
+from ..components.base import WEIGHTS_FILE
+from ..components.pipeline import COMPONENTS
+from ..components.trainable import Trainable
+from ..models.convolution import build_convolution_encoder
+from ..models.defaults import ENCODERS
+from ..models.network import load_network
+from ..models.weights import dump_arrays, load_arrays
 from ..rewrite import roles
 
-# For each weight file, the component that it is taken from in the training output of the same name.
-TRAINED = {
-    "person_mentions": "person_mentions",
-    "name_coref": "name_coref",
-    "name_coref_published": "name_coref",
-    "pronoun_anaphora": "pronoun_anaphora",
-    "noun_coref": "noun_coref",
-}
-DEFAULT_PIPELINE: dict[str, dict[str, Any]] = {
-    "person_mentions": {},
-    "name_coref": {},
-    "pronoun_anaphora": {},
-    "noun_coref": {},
-}
+DEFAULT_PIPELINE: Mapping[str, Mapping[str, Any]] = dict.fromkeys(COMPONENTS, {})
 PUBLISHED_NAMES = {"person_mentions": {"method": "rules"}, "name_coref": {"method": "published"}}
-
-
-def _load(path: Path) -> Arrays:
-    return load_arrays(path, str(path))
 
 
 def export_weights(work: Path, weights: Path) -> None:
     """Networks are stored in half precision, and the word vectors once for all of them."""
-    files = {"vectors": _load(work / "vectors.npz")}
-    folders = {name: work / name / "model-last" / component for name, component in TRAINED.items()}
-    for name, folder in (folders | {roles.WEIGHTS: work / roles.WEIGHTS}).items():
-        arrays = _load(folder / WEIGHTS_FILE)
+    files = {"vectors": load_arrays(work / "vectors.npz")}
+    folders = {name: work / name / "model-last" / name for name in COMPONENTS} | {roles.WEIGHTS: work / roles.WEIGHTS}
+    folders["name_coref_published"] = work / "name_coref_published" / "model-last" / "name_coref"
+    for name, folder in folders.items():
+        arrays = load_arrays(folder / WEIGHTS_FILE)
         files[name] = {
             key: array.astype("float16") if array.dtype == "float32" else array
             for key, array in arrays.items()
@@ -57,24 +45,23 @@ def export_weights(work: Path, weights: Path) -> None:
 def assemble(
     weights: Path, components: Mapping[str, Mapping[str, Any]] = DEFAULT_PIPELINE, base: Language | None = None
 ) -> Language:
+    """A pipeline of these factories and settings, with the weights of a folder."""
     nlp = base or spacy.blank("ru")
     nlp.max_length = 10**7
-    vectors = _load(weights / "vectors.npz")
+    vectors = load_arrays(weights / "vectors.npz")
     for factory, config in components.items():
         pipe = nlp.add_pipe(factory, config=dict(config))
-        if config.get("method") == "forest":
-            continue
-        file = weights / (f"{factory}_published.npz" if config.get("method") == "published" else f"{factory}.npz")
-        assert isinstance(pipe, StoredWeights)
-        pipe.from_arrays(_load(file) | vectors, str(file))
+        if isinstance(pipe, Trainable):
+            file = weights / f"{pipe.bundled}.npz"
+            pipe.from_arrays(load_arrays(file) | vectors, str(file))
     return nlp
 
 
 def role_network(weights: Path) -> Model:
     """The network of resolved text, from a folder of weights."""
-    file = weights / f"{roles.WEIGHTS}.npz"
-    return roles.load_role_network(
-        _load(file), Vectors.from_arrays(_load(weights / "vectors.npz"), str(weights)), str(file)
+    network = roles.build_role_network(build_convolution_encoder(**ENCODERS[roles.WEIGHTS]))
+    return load_network(
+        network, load_arrays(weights / f"{roles.WEIGHTS}.npz") | load_arrays(weights / "vectors.npz"), str(weights)
     )
 
 

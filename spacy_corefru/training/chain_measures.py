@@ -1,32 +1,30 @@
 """The measures of pronouns, resolved text and whole chains on a corpus with gold coreference."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from spacy.tokens import Doc
 from thinc.api import Model
 
-from ..anaphora.candidates import nouns
+from ..document.clusters import Chains
 from ..document.groups import span_at
 from ..document.index import read_annotations
-from ..document.words import Words
+from ..document.texts import text_of, token_indexes
+from ..evaluation.clusters import lea
+from ..evaluation.counts import Counts, Scores, summary
+from ..evaluation.pronouns import GoldChains, GoldNoun, score_pronouns
+from ..evaluation.scorers import answers_of, predicted_chains
+from ..learning.labels import head_mentions
+from ..models.network import UNKNOWN
 from ..rewrite.resolved import find_replacements
-from ..rewrite.roles import ROLES
+from ..rewrite.roles import PRONOUN_ROLES
 from ..russian.pronouns import Kind
 from ..text.quotations import exact_words
-from .corpora.document import Document, Extent
-from .labels import head_mentions
-from .losses import UNKNOWN
-from .metrics.counts import Counts, summary
-from .metrics.lea import Chains, lea
-from .metrics.pronouns import GoldChains, score_pronouns
+from .corpora.document import Document
 from .roles import teacher_role
-from .scorers import answers_of, predicted_chains
 
-Scores = dict[str, Any]
 HIGH_SCORE = 0.9
 
 
@@ -53,6 +51,7 @@ class Judged:
 
 
 def link_scores(texts: Sequence[Judged]) -> Scores:
+    """The pronoun metric for each kind, and how often a high score is right."""
     scores: Scores = {
         kind.name.lower(): summary([score_pronouns(text.gold, answers_of(text.doc, kind), kind) for text in texts])
         for kind in Kind
@@ -100,7 +99,7 @@ def replacement_scores(texts: Sequence[Judged], roles: Model) -> Scores:
 
 
 def _unquoted_pronouns(text: Judged) -> int:
-    words = Words.of(text.doc)
+    words = text_of(text.doc)
     quoted = exact_words(words)
     return sum(not quoted[words.word_at(start)] for start in text.gold.counted(Kind.PERSONAL))
 
@@ -111,40 +110,22 @@ def _placed_as_parsed(text: Judged, roles: Model, reference: Doc) -> list[bool]:
     for link, role, _ in find_replacements(text.doc, roles):
         parsed = teacher_role(span_at(reference, link.pronoun)[0])
         if parsed != UNKNOWN:
-            verdicts.append(ROLES[parsed] == role)
+            verdicts.append(PRONOUN_ROLES[parsed] == role)
     return verdicts
 
 
 def chain_scores(texts: Sequence[Judged]) -> Scores:
-    golds = [(text.document.chains, text.document.includes) for text in texts]
-    return {
-        name: summary([lea(gold, predict(text.doc)) for gold, text in zip(golds, texts, strict=True)])
-        for name, predict in (("lea", predicted_chains), ("lea_same_lemma", same_lemma_chains))
-    }
-
-
-def same_lemma_chains(doc: Doc) -> Chains:
-    """A baseline: the nouns of one lemma are a chain, each with the adjectives before it; a name is one noun."""
-    words, stored = Words(doc), read_annotations(doc)
-    adjective = words.has("ADJF", 0.5)
-    chains: dict[str, set[Extent]] = defaultdict(set)
-    for i in np.flatnonzero(nouns(words)).tolist():
-        start = i
-        while start and adjective[start - 1] and not words.sentence_start[start]:
-            start -= 1
-        name = stored.name_at(int(words.starts[i]))
-        lemma = words.words[words.between(*name)[1] - 1 if name else i].lemma
-        chains[lemma].add(name or words.extent(start, i + 1))
-    repeated = [sorted(chain) for chain in chains.values() if len(chain) > 1]
-    return repeated, [[] for _ in repeated]
+    """LEA on exact spans."""
+    gold = (Chains(text.document.chains, text.document.includes) for text in texts)
+    return {"lea": summary([lea(own, predicted_chains(text.doc)) for own, text in zip(gold, texts, strict=True)])}
 
 
 def teacher_scores(texts: Sequence[Judged], roles: Model, references: Sequence[Doc]) -> Scores:
     """The measures that need the teacher's tags: to tell which gold chains are named persons, and for word order."""
     pronouns, descriptions, cases = [], [], []
     for text, reference in zip(texts, references, strict=True):
-        words = Words(reference)
-        places = words.tokens(reference)
+        words = text_of(reference)
+        places = token_indexes(reference, words)
         heads = head_mentions(words, reference, text.gold)
         named = {
             noun for word, noun in heads.items() if word < len(words) and reference[places[word]].ent_type_ == "PER"
@@ -168,7 +149,7 @@ def _named_pronouns(text: Judged, persons: set[int]) -> Counts:
     return Counts(precise, len(given), recalled, len(wanted))
 
 
-def _descriptions(text: Judged, named: set[tuple[int, int, int]]) -> Counts:
+def _descriptions(text: Judged, named: set[GoldNoun]) -> Counts:
     """A description is right if its head is in its person's gold chain."""
     gold, stored = text.gold, text.stored
     first_heads = {extent: min(heads) for chain in stored.chains for extent, heads in chain}

@@ -1,8 +1,4 @@
-"""Verify the corpora and convert each split to a DocBin, with the teacher's tags where training uses them.
-
-Gold names are the span groups `gold_names` (`id_` is the person, `kb_id_` the normal form) and `gold_unsure`.
-Gold chains are in `user_data`, as RuCoCo has them: `gold_chains` and `gold_includes`.
-"""
+"""Verify the corpora and convert each split to a DocBin, with the teacher's tags where training uses them."""
 
 import re
 import warnings
@@ -10,16 +6,19 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
 import spacy
 from spacy.language import Language
-from spacy.tokens import Doc, DocBin
+from spacy.tokens import Doc, DocBin, Span
 from spacy.util import filter_spans, is_package
+from spacy.vocab import Vocab
 from thinc.api import NumpyOps
 
+from ..document.clusters import Chains, write_chain_groups
+from ..document.gold import UNSURE
+from ..document.index import PERSONS
+from ..document.names import MENTIONS
 from .corpora.document import Document
 from .corpora.sources import CORPORA, Source, unpack
-from .gold import CHAINS, INCLUDES, NAMES, UNSURE
 from .vectors import build_vectors
 
 PASSAGE_CHARACTERS = 2000
@@ -53,6 +52,7 @@ def load_teacher(name: str, work: Path) -> Language:
 
 
 def convert(corpora: Path, lists: Path, work: Path, teacher_name: str) -> None:
+    """Write a DocBin for each split, and the word vectors, under `work`."""
     sources = [Source.open(corpus, corpora, lists, work / "unpacked") for corpus in CORPORA]
     for source in sources:
         source.verify()
@@ -65,22 +65,17 @@ def convert(corpora: Path, lists: Path, work: Path, teacher_name: str) -> None:
             name = f"{source.corpus}.{split}"
             documents = source.read(split)
             if source.corpus == "dostoevsky":
-                _save((to_doc(blank, novel) for novel in documents), work / "corpus" / f"{name}.whole.spacy")
+                DocBin(docs=(to_doc(blank, novel) for novel in documents)).to_disk(
+                    work / "corpus" / f"{name}.whole.spacy"
+                )
             if source.corpus in ("dostoevsky", "fiction"):
                 documents = [passage for document in documents for passage in passages(document)]
                 documents = documents[:: len(documents) // MOST_PASSAGES + 1]
             docs = teacher.pipe((to_doc(teacher, document) for document in documents), batch_size=16)
-            _save(docs, work / "corpus" / f"{name}.spacy")
+            DocBin(docs=docs).to_disk(work / "corpus" / f"{name}.spacy")
             print(f"{name}: {len(documents)} documents", flush=True)
-    build_vectors(teacher.vocab, work)
-
-
-def _save(docs: Iterable[Doc], path: Path) -> None:
-    stored = DocBin(store_user_data=True)
-    for doc in docs:
-        doc.tensor = np.zeros((0,), dtype="float32")
-        stored.add(doc)
-    stored.to_disk(path)
+    splits = sorted(path.stem for path in (work / "corpus").glob("*.train.spacy"))
+    build_vectors(teacher.vocab, read_docs(Vocab(), work / "corpus", splits), work / "vectors.npz")
 
 
 def passages(document: Document) -> Iterator[Document]:
@@ -97,14 +92,22 @@ def passages(document: Document) -> Iterator[Document]:
 
 
 def to_doc(nlp: Language, document: Document) -> Doc:
+    """The document with its gold under the keys that the components write. A name's `kb_id_` is its normal form."""
     doc = nlp.make_doc(document.text)
-    doc.user_data["name"] = document.name
-    names = [
-        doc.char_span(name.start, name.end, "PER", name.normal, span_id=name.person, alignment_mode="expand")
-        for name in document.names
+    spans = [
+        (doc.char_span(own.start, own.end, "PER", own.normal, alignment_mode="expand"), own) for own in document.names
     ]
-    doc.spans[NAMES] = filter_spans(span for span in names if span)
-    unsure = [doc.char_span(start, end, alignment_mode="expand") for start, end in document.unsure]
-    doc.spans[UNSURE] = [span for span in unsure if span]
-    doc.user_data[CHAINS], doc.user_data[INCLUDES] = document.chains, document.includes
+    doc.spans[MENTIONS] = filter_spans(span for span, _ in spans if span)
+    doc.spans[PERSONS] = [Span(doc, span.start, span.end, own.person) for span, own in spans if span and own.person]
+    doc.spans[UNSURE] = list(filter(None, (doc.char_span(*own, alignment_mode="expand") for own in document.unsure)))
+    write_chain_groups(doc, Chains(document.chains, document.includes))
     return doc
+
+
+def read_docs(vocab: Vocab, folder: str | Path, splits: Iterable[str]) -> list[Doc]:
+    """The documents of converted splits, named like `nerel.train`."""
+    paths = [Path(folder) / f"{split}.spacy" for split in splits]
+    for path in paths:
+        if not path.exists():
+            raise FileNotFoundError(f"{path} is missing. Run `spacy project run convert` first.")
+    return [doc for path in paths for doc in DocBin().from_disk(path).get_docs(vocab)]

@@ -45,8 +45,8 @@ def splice(
     return edited.from_array(_COLUMNS, table[:, :5].copy()), moved
 
 
-def bare(doc: Doc) -> Doc:
-    """The tokens alone."""
-    columns = doc.to_array(["ORTH", "SPACY"]).reshape(-1, 2)
-    words = [doc.vocab.strings[orth] for orth in columns[:, 0].tolist()]
-    return Doc(doc.vocab, words=words, spaces=(columns[:, 1] > 0).tolist())
+def without_gold(doc: Doc) -> Doc:
+    """A copy with no span groups, for the components to annotate."""
+    copy = doc.copy()
+    copy.spans.clear()
+    return copy

@@ -1,6 +1,7 @@
 """The measurements behind every figure in the docs. All start from raw text."""
 
 from collections.abc import Callable, Iterable
+from functools import partial
 from pathlib import Path
 
 from spacy.language import Language
@@ -8,20 +9,20 @@ from spacy.tokens import Doc
 from spacy.training import Example
 from thinc.api import Model
 
-from ..components.linking import PronounLinker
+from ..components.pronoun_anaphora import PronounLinker
 from ..document.names import MENTIONS
 from ..document.person import Person
+from ..evaluation.counts import Counts, Scores, summary
+from ..evaluation.factrueval import Fields, score_entities, score_mentions
+from ..evaluation.scorers import person_counts
 from ..names.pieces import PARTICLES
 from ..russian.spelling import fold
-from .chain_measures import Judged, Scores, chain_scores, curve, link_scores, replacement_scores, teacher_scores
-from .convert import to_doc
+from ..text.text import Extent
+from .chain_measures import Judged, chain_scores, curve, link_scores, replacement_scores, teacher_scores
+from .convert import read_docs, to_doc
 from .corpora.document import Document
 from .corpora.factrueval import read_book
 from .corpora.sources import Source
-from .gold import NAMES, read_docs
-from .metrics.counts import Counts, summary
-from .metrics.factrueval import Fields, score_entities, score_mentions
-from .scorers import person_counts
 from .wrapping import wrapping_scores
 
 
@@ -36,6 +37,7 @@ def track2_answer(person: Person) -> Fields:
 
 
 def factrueval_scores(nlp: Language, source: Source, split: str) -> Scores:
+    """Both tracks, the second in its three variants."""
     counts: dict[str, list[Counts]] = {"track1": [], "track2": [], "track2_lenient": [], "track2_exact": []}
     for name in source.documents(split):
         book = read_book(source.root, name)
@@ -49,37 +51,34 @@ def factrueval_scores(nlp: Language, source: Source, split: str) -> Scores:
     return {track: summary(own) for track, own in counts.items()}
 
 
-def cluster_scores(nlp: Language, documents: Iterable[Document]) -> Scores:
+def _cluster_scores(nlp: Language, documents: Iterable[Document]) -> Scores:
     return summary([person_counts(Example(nlp(document.text), to_doc(nlp, document))) for document in documents])
 
 
 def nominative_scores(normals_of: Callable[[str], dict[tuple[int, int], str]], references: Iterable[Doc]) -> Scores:
     """RuNormAS spans have no types, so the persons are those that the teacher tags, with the same edges."""
-    right = found = total = 0
+    right = total = 0
     for reference in references:
         persons = {(ent.start, ent.end) for ent in reference.ents if ent.label_ == "PER"}
         normals = normals_of(reference.text)
-        for span in (span for span in reference.spans[NAMES] if (span.start, span.end) in persons):
+        for span in (span for span in reference.spans[MENTIONS] if (span.start, span.end) in persons):
             normal = normals.get((span.start_char, span.end_char))
             total += 1
-            found += normal is not None
             right += normal is not None and fold(normal).split() == fold(span.kb_id_).split()
-    return {"exact": round(right / max(total, 1), 4), "exact_of_found": round(right / max(found, 1), 4), "gold": total}
+    return {"exact": round(right / max(total, 1), 4), "gold": total}
 
 
-def normals(nlp: Language) -> Callable[[str], dict[tuple[int, int], str]]:
-    def normals_of(text: str) -> dict[tuple[int, int], str]:
-        doc = nlp(text)
-        return {(span.start_char, span.end_char): span._.person_name.normal for span in doc.spans[MENTIONS]}
-
-    return normals_of
+def _normals(nlp: Language, text: str) -> dict[Extent, str]:
+    doc = nlp(text)
+    return {(span.start_char, span.end_char): span._.person_name.normal for span in doc.spans[MENTIONS]}
 
 
 def judge(docs: Iterable[Doc], documents: Iterable[Document]) -> list[Judged]:
+    """Each annotated Doc with its gold."""
     return [Judged(doc, document) for doc, document in zip(docs, documents, strict=True)]
 
 
-def coreference_scores(nlp: Language, roles: Model, source: Source, split: str, converted: Path | None) -> Scores:
+def _coreference_scores(nlp: Language, roles: Model, source: Source, split: str, converted: Path | None) -> Scores:
     documents = source.read(split)
     texts = judge(nlp.pipe(document.text for document in documents), documents)
     scores = link_scores(texts)
@@ -102,12 +101,14 @@ def evaluate(nlp: Language, roles: Model, sources: dict[str, Source], split: str
     """
     scores = {"factrueval": factrueval_scores(nlp, sources["factrueval"], split)}
     with nlp.select_pipes(enable=["person_mentions", "name_coref"]):
-        scores["dostoevsky"] = cluster_scores(nlp, sources["dostoevsky"].read(split))
+        scores["dostoevsky"] = _cluster_scores(nlp, sources["dostoevsky"].read(split))
         scores["wrapped_names"] = wrapping_scores(nlp, (document.text for document in sources["rucoco"].read(split)))
         if split in sources["nerel"].splits():
-            scores["nerel"] = cluster_scores(nlp, sources["nerel"].read(split))
+            scores["nerel"] = _cluster_scores(nlp, sources["nerel"].read(split))
         if converted:
-            scores["runormas"] = nominative_scores(normals(nlp), read_docs(nlp.vocab, converted, [f"runormas.{split}"]))
+            scores["runormas"] = nominative_scores(
+                partial(_normals, nlp), read_docs(nlp.vocab, converted, [f"runormas.{split}"])
+            )
     return scores | {
-        corpus: coreference_scores(nlp, roles, sources[corpus], split, converted) for corpus in ("rucoco", "rucor")
+        corpus: _coreference_scores(nlp, roles, sources[corpus], split, converted) for corpus in ("rucoco", "rucor")
     }

@@ -1,27 +1,24 @@
-"""The endless stream of examples on which the name tagger trains, and its loss."""
+"""The endless stream of examples on which the name tagger trains."""
 
 import random
 from collections.abc import Iterator, Sequence
-from weakref import WeakKeyDictionary
+from functools import partial
 
 import numpy as np
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
-from thinc.api import Model
 
-from ..document.words import Words
-from ..models.layers import dense, softmax
-from ..models.tagger import BEGIN, INSIDE, OUTSIDE
+from ..document.gold import UNSURE
+from ..document.names import MENTIONS
+from ..document.texts import text_of, token_indexes, word_range
 from ..names.eponyms import names_a_thing
 from ..russian.lexicon import default_lexicon
 from ..russian.morphology import CODES
+from .convert import read_docs
 from .editing import splice
-from .gold import NAMES, UNSURE, read_docs
-from .losses import UNKNOWN, Lesson, cross_entropy, lay_out, make_lesson, train_step
 from .name_maker import NameMaker
 
-SIDE_WEIGHT = 0.1
 RENAMED_DOCUMENTS = 0.25
 LOWER_CASE, UPPER_CASE, WRAPPED = 0.05, 0.025, 0.06
 TEMPLATES_PER_DOCUMENT = 1
@@ -48,16 +45,16 @@ def name_examples(
 
 def _label_by_teacher(docs: Sequence[Doc]) -> None:
     """Take the teacher's persons, and mark as unsure the words on which it is probably wrong."""
-    texts = [Words(doc) for doc in docs]
-    entities = [doc.to_array("ENT_TYPE")[words.tokens(doc)] for doc, words in zip(docs, texts, strict=True)]
+    texts = [text_of(doc) for doc in docs]
+    entities = [doc.to_array("ENT_TYPE")[token_indexes(doc, words)] for doc, words in zip(docs, texts, strict=True)]
     personal = [own == docs[0].vocab.strings["PER"] for own in entities]
     stems = [words.codes[:, CODES.index("stem")] * words.has("title") for words in texts]
     # It calls «Газпрому» a person now and then, against its own verdict on the stem elsewhere.
     overall = np.split(_share_by_stem(np.concatenate(stems), np.concatenate(personal)), np.cumsum([*map(len, texts)]))
     for doc, words, entity, person, stem, share in zip(docs, texts, entities, personal, stems, overall, strict=False):
         persons = [ent for ent in doc.ents if ent.label_ == "PER" and "\n" not in ent.text]
-        ranges = zip(persons, map(words.of_span, persons), strict=True)
-        doc.spans[NAMES] = [
+        ranges = zip(persons, map(partial(word_range, words), persons), strict=True)
+        doc.spans[MENTIONS] = [
             ent for ent, (start, end) in ranges if not names_a_thing(words, start, end, default_lexicon())
         ]
         wavering = (_share_by_stem(stem, person) % 1 > 0) | (np.abs(share - person) > 0.75)
@@ -65,7 +62,7 @@ def _label_by_teacher(docs: Sequence[Doc]) -> None:
         missed = (entity == 0) & (name_like | ~(words.has("known") | words.has("latin")))
         thing = person & words.has("known") & (words.has("Geox", 0.9) | words.has("Orgn", 0.9))
         doc.spans[UNSURE] = [
-            doc[i : i + 1] for i in words.tokens(doc)[words.has("title") & (wavering | missed | thing)].tolist()
+            doc[i : i + 1] for i in token_indexes(doc, words)[words.has("title") & (wavering | missed | thing)].tolist()
         ]
 
 
@@ -79,7 +76,7 @@ def _varied(nlp: Language, doc: Doc, maker: NameMaker, rng: random.Random, renam
     draw = rng.random() / boost
     respell = str.lower if draw < LOWER_CASE else str.upper if draw < LOWER_CASE + UPPER_CASE else str
     edits = []
-    for span in doc.spans[NAMES] if rename else ():
+    for span in doc.spans[MENTIONS] if rename else ():
         if rng.random() < 0.7 and (name := maker.replacement(nlp, span)):
             edits.append((span.start, span.end, name))
     if not rename and rng.random() < WRAPPED:
@@ -90,34 +87,7 @@ def _varied(nlp: Language, doc: Doc, maker: NameMaker, rng: random.Random, renam
     if not edits and respell is str:
         return doc
     edited, moved = splice(doc, sorted(edits, key=lambda edit: edit[0]), respell)
-    for key in (NAMES, UNSURE):
+    for key in (MENTIONS, UNSURE):
         spans = (edited[moved[span.start] : moved[span.end]] for span in doc.spans.get(key, ()))
         edited.spans[key] = [span for span in spans if len(span)]
     return edited
-
-
-_LESSONS: "WeakKeyDictionary[Doc, tuple[Lesson, np.ndarray]]" = WeakKeyDictionary()
-
-
-def _lesson(model: Model, example: Example) -> tuple[Lesson, np.ndarray]:
-    reference = example.reference
-    if reference not in _LESSONS:
-        words = Words(example.predicted)
-        tags = np.full(len(words), OUTSIDE)
-        for start, end in map(words.of_span, reference.spans.get(NAMES, ())):
-            tags[start:end] = [BEGIN, *[INSIDE] * (end - start)][: end - start]
-        for start, end in map(words.of_span, reference.spans.get(UNSURE, ())):
-            tags[start:end] = UNKNOWN
-        _LESSONS[reference] = make_lesson(model, words, reference), tags
-    return _LESSONS[reference]
-
-
-def learn_names(model: Model, examples: Sequence[Example]) -> float:
-    lessons, tags = zip(*(_lesson(model, example) for example in examples), strict=True)
-
-    def task_loss(states: np.ndarray, starts: np.ndarray) -> tuple[float, np.ndarray]:
-        logits, backprop = dense(model, "tags", states)
-        loss, gradient = cross_entropy(softmax(logits), lay_out(tags, starts, len(states)))
-        return loss, backprop(gradient)
-
-    return train_step(model, lessons, task_loss, SIDE_WEIGHT)

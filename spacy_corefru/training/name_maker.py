@@ -9,43 +9,16 @@ from spacy.language import Language
 from spacy.tokens import Doc, MorphAnalysis, Span
 
 from ..document.groups import span_at
-from ..models.encoder import SYNTAX
+from ..document.names import MENTIONS
+from ..models.syntax import CATEGORIES
 from ..russian.declension import FEM, FIRST, GENDERS, LAST, MASC, PATRONYMIC, dictionary_entries, paradigms
 from ..russian.morphology import CASES, analyse
-from .gold import NAMES
+from ..russian.word_lists import read_rows, word_table
 
-UD_CASES = dict(zip(CASES, SYNTAX["Case"][1:], strict=True))
+UD_CASES = dict(zip(CASES, CATEGORIES["Case"][1:], strict=True))
 UD_GENDERS = {MASC: "Masc", FEM: "Fem"}
-# Capitals are the first name, patronymic and surname; small letters are initials.
-FORMATS = {
-    "F L": 22,
-    "L": 20,
-    "F": 6,
-    "F P": 6,
-    "F P L": 8,
-    "L F P": 9,
-    "L F": 5,
-    "L f.p.": 7,
-    "L f. p.": 2,
-    "L f.": 1,
-    "L fp": 1,
-    "L f p": 0.5,
-    "L f.p": 0.5,
-    "f.p. L": 3,
-    "f. p. L": 2,
-    "f.p.L": 1,
-    "f. L": 2,
-    "f.L": 1,
-    "fp L": 0.5,
-    "F L-L": 2,
-    "L-L": 1,
-    "F-F L": 1,
-    "F d L": 2,
-    "d L": 0.5,
-    "L F T": 1.5,
-    "F T L": 0.5,
-}
-_PARTICLES = ("де", "фон", "ван", "ван дер", "да", "ди", "Де", "Ван", "дель", "ибн", "бен", "ле", "дос")
+FORMATS = {form: float(frequency) for form, frequency in read_rows("name_formats")}
+"""Capitals are the first name, patronymic and surname, small letters their initials, `d` a particle and `T` «оглы»."""
 _SLOT = re.compile(r"\{(\w+)(?::(\w?))?(?::(\w+))?\}|\[(\w+)\]")
 
 
@@ -58,7 +31,7 @@ class NameMaker:
         self.common: dict[str, list[str]] = {gender: [] for gender in GENDERS}
         nouns: set[str] = set()
         for doc in docs:
-            for token in (token for span in doc.spans[NAMES] for token in span if token.is_alpha):
+            for token in (token for span in doc.spans[MENTIONS] for token in span if token.is_alpha):
                 word = analyse(token.text)
                 for role, gender in dictionary_entries(word.key) if len(word.key) > 2 else ():
                     pools[role, gender].add(word.key)
@@ -81,12 +54,14 @@ class NameMaker:
         return self.rng.choice(pool or ["ли"])
 
     def name(self, case: str, gender: str, form: str = "") -> str:
+        """A random name in this case and gender, in one of `FORMATS` or in the given one."""
+
         def fill(match: re.Match[str]) -> str:
             letter = match.group()
             if letter in "fp":
                 return self._lemma(FIRST, MASC)[0].upper()
             if letter == "d":
-                return self.rng.choice(_PARTICLES)
+                return self.rng.choice(word_table("particles")["generated"]).replace("_", " ")
             if letter == "T":
                 return self._lemma(FIRST, MASC).title() + (" оглы" if gender == MASC else " кызы")
             role = {"F": FIRST, "P": PATRONYMIC, "L": LAST}[letter]
@@ -95,6 +70,7 @@ class NameMaker:
         return re.sub("[FPLTfpd]", fill, form or self.rng.choices(list(FORMATS), list(FORMATS.values()))[0])
 
     def from_templates(self, nlp: Language) -> Iterator[Doc]:
+        """Endless short texts with generated names as their gold."""
         lines = (Path(__file__).parent / "templates.txt").read_text("utf-8").splitlines()
         templates = [line.replace("\\n", "\n") for line in lines if not line.startswith("#")]
         while True:
@@ -129,7 +105,7 @@ class NameMaker:
         for span, (_, _, case, gender) in zip(spans, names, strict=True):
             if gender:
                 _set_grammar(span, case, gender)
-        doc.spans[NAMES] = spans
+        doc.spans[MENTIONS] = spans
         return doc
 
     def replacement(self, nlp: Language, span: Span) -> Doc | None:

@@ -6,11 +6,12 @@ from collections.abc import Iterator
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 
+from ..document.clusters import Chains, write_chain_groups
+from ..document.gold import gold_chains
+from ..evaluation.pronouns import GoldChains
 from ..russian.declension import GENDERS
 from ..russian.pronouns import Kind
 from .editing import splice
-from .gold import CHAINS, INCLUDES, gold_chains
-from .metrics.pronouns import GoldChains
 from .name_maker import UD_CASES, NameMaker
 
 LONGEST_PHRASE = 4
@@ -45,7 +46,7 @@ def with_couples(nlp: Language, doc: Doc, maker: NameMaker, rng: random.Random) 
         kept.append([(start, start + len(name))])
         includes.append([])
         start += len(name) + len(joint)
-    edited.user_data.update({CHAINS: kept, INCLUDES: includes})
+    write_chain_groups(edited, Chains(kept, includes))
     return edited
 
 

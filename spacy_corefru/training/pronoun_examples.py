@@ -3,17 +3,22 @@
 import random
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator
+from functools import cache
 
 from spacy.language import Language
 from spacy.tokens import Doc, Token
 from spacy.training import Example
 
-from ..document.words import Words
+from ..document.clusters import Chains, write_chain_groups
+from ..document.gold import PARTIAL, gold_chains
+from ..document.texts import text_of, token_indexes
+from ..evaluation.pronouns import GoldChains
+from ..learning.labels import head_chains
+from ..models.syntax import CATEGORIES
 from ..russian.morphology import analyse
-from .editing import bare, splice
-from .gold import CHAINS, INCLUDES, PARTIAL, gold_chains, read_docs
-from .labels import head_chains
-from .metrics.pronouns import GoldChains
+from ..russian.word_lists import word_list, word_table
+from .convert import read_docs
+from .editing import splice, without_gold
 from .name_maker import NameMaker
 from .plural_examples import with_couples
 
@@ -22,13 +27,8 @@ WITHOUT_NAMES = 0.12
 REPLACED = 0.6
 MOST_WORDS_BACK = 45
 
-_CASES = ("Nom", "Gen", "Dat", "Acc", "Ins", "Loc")
-_FORMS = {
-    "Masc": "он его ему его им нем",
-    "Neut": "оно его ему его им нем",
-    "Fem": "она ее ей ее ею ней",
-    "Plur": "они их им их ими них",
-}
+_CASES = CATEGORIES["Case"][1:]
+_CLASSES = {"Masc": "masc", "Fem": "femn", "Neut": "neut", "Plur": "plur"}
 _ARGUMENTS = ("nsubj", "nsubj:pass", "obj", "iobj", "obl", "obl:agent", "nmod")
 _NAME_PARTS = ("flat:name", "appos", "flat:foreign")
 
@@ -52,7 +52,10 @@ def pronoun_examples(
     if couples:
         maker = NameMaker(read_docs(nlp.vocab, folder, couples), rng)
         docs += [edited for doc in docs if (edited := with_couples(nlp, doc, maker, rng))]
-    examples = [Example(bare(doc), doc if rng.random() < WITHOUT_NAMES else find_names(doc)) for doc in docs]
+    examples = [Example(without_gold(doc), doc) for doc in docs]
+    for example in examples:
+        if rng.random() >= WITHOUT_NAMES:
+            find_names(example.predicted)
     while True:
         yield from rng.sample(examples, len(examples))
 
@@ -81,7 +84,8 @@ def with_pronouns(doc: Doc, rng: random.Random) -> Doc:
     for place, entity in [*places, *((moved[i] - (i in inserted), entity) for i, entity in replaced)]:
         chains[entity].append((edited[place].idx, edited[place].idx + len(edited[place])))
     kept = [chains[entity] for entity in dict.fromkeys(entity for _, entity in replaced)]
-    edited.user_data.update({CHAINS: kept, INCLUDES: [[] for _ in kept], PARTIAL: True})
+    write_chain_groups(edited, Chains(kept, [[] for _ in kept]))
+    edited.user_data[PARTIAL] = True
     return edited
 
 
@@ -89,9 +93,9 @@ def _entities(doc: Doc) -> dict[int, Hashable]:
     """For each noun, its gold chain; in raw text, its lemma, or that of its name's last word."""
     chains, includes = gold_chains(doc)
     if chains:
-        words = Words(doc)
+        words = text_of(doc)
         heads = head_chains(words, doc, GoldChains(doc.text, chains, includes))
-        tokens = words.tokens(doc)
+        tokens = token_indexes(doc, words)
         return {int(tokens[word]): chain for word, chain in heads.items() if word < len(words)}
     entities: dict[int, Hashable] = {}
     for token in doc:
@@ -123,16 +127,21 @@ def pronoun_for(token: Token) -> list[tuple[int, int, Doc]]:
         return []
     if any(neighbour.text == "-" for neighbour in (*token.doc[max(start - 1, 0) : start], *token.doc[end : end + 1])):
         return []
-    form = _FORMS[group[0]].split()[_CASES.index(case[0])]
+    form = _form(_CLASSES[group[0]], case[0].lower(), bool(preposition) and case != ["Nom"])
     if token.dep_ == "nmod" and not preposition:
         owner = token.head
         if case != ["Gen"] or owner.i != start - 1 or any(child.dep_ not in ("amod", "case") for child in owner.lefts):
             return []
         place = min([owner.i, *(child.i for child in owner.lefts if child.dep_ == "amod")])
         return [(place, place, _word(token.doc[place], form, "DET", "")), (start, end, Doc(token.vocab))]
-    if preposition and case != ["Nom"] and case != ["Loc"]:
-        form = "н" + form.replace("ею", "ей")
     return [(start, end, _word(token.doc[start], form, "PRON", f"Case={case[0]}"))]
+
+
+@cache
+def _form(group: str, case: str, after_preposition: bool) -> str:
+    """After a preposition a pronoun starts with «н»: «к нему»."""
+    forms = [form for form in word_table("pronouns")[case] if form in word_list("pronouns", group)]
+    return next((form for form in forms if form.startswith("н") == after_preposition), forms[0])
 
 
 def _word(at: Token, form: str, pos: str, morph: str) -> Doc:

@@ -5,26 +5,35 @@ from pathlib import Path
 import numpy as np
 import spacy
 from spacy.language import Language
-from spacy.tokens import Doc
+from spacy.training import Example
 
-from ..components.pronoun_forest import PronounForest
+from ..evaluation.counts import Scores, summary
+from ..published.forest_fitting import (
+    THRESHOLDS,
+    LabelledText,
+    PairTable,
+    balance_cascade,
+    extra_trees,
+    fit_forest,
+    pair_counts,
+)
+from ..published.pronoun_forest import PronounForest
 from .bundle import PUBLISHED_NAMES, assemble
 from .chain_measures import link_scores
-from .convert import load_teacher
+from .convert import load_teacher, read_docs
 from .corpora.sources import Source
-from .evaluate import Scores, factrueval_scores, judge
-from .forest import THRESHOLDS, LabelledText, PairTable, balance_cascade, extra_trees, fit_forest, pair_counts
-from .gold import read_docs
-from .metrics.counts import summary
-from .plots import plot_lines
+from .editing import without_gold
+from .evaluate import factrueval_scores, judge
 
 GRID_TREES, GRID_FEATURES, GRID_ROWS = (25, 50, 100, 200, 300), (0.05, 0.12, 0.23, 0.4), 10_000
 NAME_COMPONENTS = ("person_mentions", "name_coref")
 
 
-def _with_names(nlp: Language, docs: list[Doc]) -> list[Doc]:
+def _examples(nlp: Language, work: Path, split: str) -> list[Example]:
+    """Each predicted Doc has the teacher's parse and our persons."""
+    references = read_docs(nlp.vocab, work / "corpus", [f"rucoco.{split}"])
     with nlp.select_pipes(enable=NAME_COMPONENTS):
-        return list(nlp.pipe(docs))
+        return [Example(nlp(without_gold(doc)), doc) for doc in references]
 
 
 def train_forest(teacher: str, work: Path, weights: Path) -> None:
@@ -36,7 +45,7 @@ def train_forest(teacher: str, work: Path, weights: Path) -> None:
     )
     forest = nlp.get_pipe("pronoun_anaphora")
     assert isinstance(forest, PronounForest)
-    table = PairTable.of(_with_names(nlp, read_docs(nlp.vocab, work / "corpus", ["rucoco.train"])))
+    table = PairTable.of(_examples(nlp, work, "train"))
     print(f"{len(table.labels)} pairs, {table.labels.mean():.1%} of them links", flush=True)
     forest.trained = fit_forest(table, cascade=True)
     (work / "forest").mkdir(exist_ok=True)
@@ -48,22 +57,27 @@ def train_forest(teacher: str, work: Path, weights: Path) -> None:
 
 def grid_search(table: PairTable, picture: Path) -> None:
     """Pair F1 on the tuning documents, fitting on a sample of the balanced pairs."""
+    from matplotlib.figure import Figure  # Only this step needs it.
+
     features, labels = table.features[~table.tuning], table.labels[~table.tuning]
     rows = np.random.default_rng(0).permutation(balance_cascade(features, labels))[:GRID_ROWS]
-    lines = {}
+    figure = Figure(figsize=(6, 3.6), dpi=110, layout="constrained")
+    axes = figure.subplots()
     for share in GRID_FEATURES:
         trees = extra_trees(max(GRID_TREES), share).fit(features[rows], labels[rows]).estimators_
         tuning, right = table.features[table.tuning], table.labels[table.tuning]
         votes = np.cumsum([tree.predict_proba(tuning)[:, 1] for tree in trees], axis=0)
         scores = [max(pair_counts(votes[n - 1] / n, right, value).f1 for value in THRESHOLDS) for n in GRID_TREES]
-        lines[f"max_features = {share}"] = GRID_TREES, scores
-    plot_lines(lines, "Trees", "Pair F1", picture)
+        axes.plot(GRID_TREES, scores, marker="o", markersize=3, label=f"max_features = {share}")
+    axes.set(xlabel="Trees", ylabel="Pair F1")
+    axes.legend()
+    figure.savefig(picture)
 
 
-def _pair_scores(forest: PronounForest, references: list[Doc]) -> Scores:
+def _pair_scores(forest: PronounForest, examples: list[Example]) -> Scores:
     counts = []
-    for reference in references:
-        text = LabelledText.of(reference)
+    for example in examples:
+        text, reference = LabelledText.of(example), example.reference
         batches = (
             forest.pair_chances(reference, text.words, text.anaphors, text.candidates) if text.candidates.heads else ()
         )
@@ -73,6 +87,7 @@ def _pair_scores(forest: PronounForest, references: list[Doc]) -> Scores:
 
 
 def compare(sources: dict[str, Source], split: str, work: Path, weights: Path) -> Scores:
+    """The scores of both published methods and of the defaults."""
     default, documents = assemble(weights), sources["rucoco"].read(split)
     scores = {
         "default names": factrueval_scores(default, sources["factrueval"], split),
@@ -85,10 +100,10 @@ def compare(sources: dict[str, Source], split: str, work: Path, weights: Path) -
     forest = nlp.get_pipe("pronoun_anaphora")
     assert isinstance(forest, PronounForest)
     # The converted documents hold the teacher's own parse of the raw text, so it is not made again.
-    references = _with_names(nlp, read_docs(nlp.vocab, work / "corpus", [f"rucoco.{split}"]))
+    examples = _examples(nlp, work, split)
     for name in ("forest", "forest without the cascade"):
         if name != "forest":
             forest.from_disk(work / "forest" / "without_cascade")
-        links = link_scores(judge(map(forest, references), documents))["personal"]
-        scores[name] = {"links": links, "pairs": _pair_scores(forest, references)}
+        links = link_scores(judge((forest(example.predicted) for example in examples), documents))["personal"]
+        scores[name] = {"links": links, "pairs": _pair_scores(forest, examples)}
     return scores

@@ -1,7 +1,7 @@
 """The corpus readers that the configs name. spaCy finds them through the `spacy_readers` entry points."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import reduce
+from functools import cache, reduce
 from pathlib import Path
 from weakref import WeakKeyDictionary
 
@@ -10,10 +10,9 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
 
-from .convert import to_doc
+from .convert import read_docs, to_doc
 from .corpora.coreference import read_rucoco_file
-from .editing import bare
-from .gold import read_docs
+from .editing import without_gold
 from .name_examples import name_examples
 from .pronoun_examples import pronoun_examples
 
@@ -41,40 +40,38 @@ def _annotator(*pipelines: str | None) -> Callable[[Doc], Doc]:
 
 def converted_splits(folder: str, splits: list[str], names: str | None = None, pronouns: str | None = None) -> Reader:
     """`names` and `pronouns` are saved pipelines whose annotations the examples come with."""
-    examples: list[Example] = []
 
-    def read(nlp: Language) -> Iterator[Example]:
-        if not examples:
-            annotate = _annotator(names, pronouns)
-            examples.extend(Example(annotate(bare(doc)), doc) for doc in read_docs(nlp.vocab, folder, splits))
-        return iter(examples)
+    @cache
+    def examples(nlp: Language) -> list[Example]:
+        annotate = _annotator(names, pronouns)
+        return [Example(annotate(without_gold(doc)), doc) for doc in read_docs(nlp.vocab, folder, splits)]
 
-    return read
+    return lambda nlp: iter(examples(nlp))
 
 
 def name_stream(folder: str, gold: dict[str, float], silver: dict[str, float], seed: int) -> Reader:
+    """See `name_examples`."""
     return _one_stream(lambda nlp: name_examples(nlp, folder, gold, silver, seed))
 
 
 def chain_stream(
     folder: str, gold: list[str], made: list[str], names: str, seed: int, couples: Sequence[str] = ()
 ) -> Reader:
+    """See `pronoun_examples`. `names` is a saved pipeline that finds the persons."""
     return _one_stream(lambda nlp: pronoun_examples(nlp, folder, gold, made, list(couples), _annotator(names), seed))
 
 
 def rucoco_files(folder: str | None) -> Reader:
     """The user's own `.json` files. Their persons come from the pipeline that is being trained."""
-    examples: list[Example] = []
 
-    def read(nlp: Language) -> Iterator[Example]:
+    @cache
+    def examples(nlp: Language) -> list[Example]:
         paths = sorted(Path(folder).rglob("*.json")) if folder else []
         if not paths:
             raise ValueError(
                 f"There are no .json files in {folder}. Set --paths.train and --paths.dev to folders of them."
             )
-        for path in () if examples else paths:
-            reference = to_doc(nlp, read_rucoco_file(path))
-            examples.append(Example(bare(reference), nlp.get_pipe("name_coref")(reference)))
-        return iter(examples)
+        references = [to_doc(nlp, read_rucoco_file(path)) for path in paths]
+        return [Example(nlp.get_pipe("name_coref")(without_gold(doc)), doc) for doc in references]
 
-    return read
+    return lambda nlp: iter(examples(nlp))

@@ -1,25 +1,25 @@
 """Cut the teacher's word vectors down to the table that ships."""
 
 from collections import Counter
+from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
+from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
 from ..models.vectors import SCALE, WIDTH, Vectors
 from ..models.weights import dump_arrays
 from ..russian.morphology import analyse, code
 from ..russian.spelling import fold
-from .gold import read_docs
 
 MOST_WORDS = 150_000
 FREQUENT_FORM = 5
 
 
-def build_vectors(teacher: Vocab, work: Path) -> None:
+def build_vectors(teacher: Vocab, docs: Iterable[Doc], file: Path) -> None:
     """Keep the frequent forms of the training texts, and the commonest lemmas to stand for the others."""
-    splits = sorted(path.stem for path in (work / "corpus").glob("*.train.spacy"))
-    tokens = Counter(token.text for doc in read_docs(Vocab(), work / "corpus", splits) for token in doc)
+    tokens = Counter(token.text for doc in docs for token in doc)
     forms: Counter[str] = Counter()
     lemmas: Counter[str] = Counter()
     for token, count in tokens.items():
@@ -38,7 +38,7 @@ def build_vectors(teacher: Vocab, work: Path) -> None:
         reduced = _reduce(data[[by_code[key] for key in keys]], np.array([key in seen for key in keys]))
         table[1:, : reduced.shape[1]] = np.round(reduced * SCALE).clip(-127, 127)
     vectors = Vectors(np.array([0, *keys], dtype="uint32"), table)
-    (work / "vectors.npz").write_bytes(dump_arrays(vectors.to_arrays()))
+    file.write_bytes(dump_arrays(vectors.to_arrays()))
     print(f"vectors: {len(keys)} words")
 
 

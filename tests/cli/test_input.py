@@ -10,10 +10,10 @@ from support import COUPLE, COURT, found, pipeline
 
 from spacy_corefru import WeightsError, limits
 from spacy_corefru.cli import workers
-from spacy_corefru.components.pipeline import Renewed
-from spacy_corefru.document import words
+from spacy_corefru.components.pipeline import ReloadingPipeline
 from spacy_corefru.formats.readers import source
 
+pytestmark = pytest.mark.usefixtures("folder")
 COMMAND = [sys.executable, "-m", "spacy_corefru"]
 
 
@@ -131,7 +131,7 @@ def test_a_text_over_the_limit_is_refused(corefru, folder, monkeypatch):
 
 
 def test_a_record_that_the_pipeline_fails_on_spares_its_batch(corefru, folder, monkeypatch):
-    monkeypatch.setattr(words, "MOST_CHARACTERS", len(COURT))
+    monkeypatch.setattr(limits, "MOST_CHARACTERS", len(COURT))
     lines = (json.dumps({"text": text}) + "\n" for text in (COURT, COURT * 2, COURT))
     (folder / "a.jsonl").write_text("".join(lines))
     status, output, errors = corefru("annotate", "a.jsonl")
@@ -158,7 +158,7 @@ def test_jobs_and_reloads_keep_the_output(corefru, folder, monkeypatch):
     expected = corefru("annotate", "feed.jsonl")
     monkeypatch.setattr(workers, "BATCH_RECORDS", 2)
     assert corefru("annotate", "feed.jsonl", "--jobs", 2) == expected
-    monkeypatch.setattr(Renewed, "most_new_strings", 0)
+    monkeypatch.setattr(ReloadingPipeline, "most_new_strings", 0)
     write_feed(folder, 3)
     assert expected[1].startswith(corefru("annotate", "feed.jsonl")[1])
 
@@ -180,7 +180,7 @@ def test_a_worker_that_cannot_go_on_ends_the_run(corefru, folder, monkeypatch, f
         raise WeightsError("the weights are damaged")
 
     write_feed(folder, 3)
-    monkeypatch.setattr(Renewed, "many", fail)
+    monkeypatch.setattr(ReloadingPipeline, "many", fail)
     status, _, errors = corefru("annotate", "feed.jsonl", "--jobs", 2, "-o", "out.jsonl")
     assert (status, multiprocessing.active_children(), (folder / "out.jsonl").exists()) == (1, [], False)
     assert fault in errors

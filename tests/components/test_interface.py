@@ -160,7 +160,8 @@ def test_imports_stay_light():
     script = """
 import sys, spacy
 spacy.blank("en")
-assert [name for name in sys.modules if name.startswith("spacy_corefru.")] == ["spacy_corefru.factories"]
+ours = {name.removeprefix("spacy_corefru.") for name in sys.modules if name.startswith("spacy_corefru.")}
+assert ours == {"factories", "models", "models.defaults"}
 nlp = spacy.blank("ru")
 for name in ("person_mentions", "name_coref", "pronoun_anaphora"):
     nlp.add_pipe(name)

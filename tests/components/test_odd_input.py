@@ -6,12 +6,12 @@ import unicodedata
 import pytest
 from support import COMPONENTS, COURT, NEWS, cast, pipeline
 
+from spacy_corefru import limits
 from spacy_corefru.components.pipeline import load_pipeline
-from spacy_corefru.document import words
 from spacy_corefru.formats.writers.conllu import to_conllu
 from spacy_corefru.formats.writers.json_lines import to_record
 from spacy_corefru.formats.writers.report import to_article
-from spacy_corefru.models import inference
+from spacy_corefru.models import convolution
 
 ODD = {
     "empty": "",
@@ -88,7 +88,7 @@ def test_typing_changes_no_result(nlp, typing):
 
 def test_reading_in_windows_changes_nothing(nlp, monkeypatch):
     whole = nlp(NEWS * 6)
-    monkeypatch.setattr(inference, "WINDOW", 96)
+    monkeypatch.setattr(convolution, "WINDOW", 96)
     pieces = nlp(NEWS * 6)
     assert cast(pieces) == cast(whole)
     scores = ([token._.antecedent_score or 0 for token in doc] for doc in (pieces, whole))
@@ -102,6 +102,6 @@ def test_the_command_line_takes_an_endless_run_of_marks_as_one_token(marks):
 
 
 def test_a_text_over_the_limit_is_refused(nlp, monkeypatch):
-    monkeypatch.setattr(words, "MOST_CHARACTERS", 50)
+    monkeypatch.setattr(limits, "MOST_CHARACTERS", 50)
     with pytest.raises(ValueError, match="over the limit"):
         nlp(COURT)

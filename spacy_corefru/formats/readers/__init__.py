@@ -14,7 +14,7 @@ from ... import limits
 from .delimited import read_delimited
 from .documents import LOOKS_LIKE_FB2, LOOKS_LIKE_HTML, read_docx, read_epub, read_fb2, read_html, read_zipped_fb2
 from .json_records import LOOKS_LIKE_JSON, read_json
-from .records import Items, Options, Problem, Record
+from .records import InputSettings, Items, Problem, Record
 from .source import Source
 from .workbook import read_xlsx
 
@@ -72,7 +72,7 @@ def list_files(names: Iterable[str]) -> Iterator[str]:
             yield name
 
 
-def read_files(names: Iterable[str], options: Options) -> Items:
+def read_files(names: Iterable[str], options: InputSettings) -> Items:
     """The records of the files in order, with a problem for each file or record that cannot be read."""
     ids: set[str] = set()
     for item in (item for name in names for item in _read_file(name, options)):
@@ -83,7 +83,7 @@ def read_files(names: Iterable[str], options: Options) -> Items:
         yield item
 
 
-def _read_file(name: str, options: Options) -> Items:
+def _read_file(name: str, options: InputSettings) -> Items:
     try:
         with nullcontext(sys.stdin.buffer) if name == STANDARD_INPUT else open(name, "rb") as stream:
             for item in _read(Source(name, stream, options)):

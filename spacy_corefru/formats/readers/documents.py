@@ -9,7 +9,7 @@ from zipfile import ZipFile
 
 from lxml import etree
 
-from ...text.html_tags import BLOCK_TAGS
+from ...russian.word_lists import word_list
 from .records import Items, Record
 from .source import Source
 
@@ -64,10 +64,10 @@ class _Collector:
 
 
 class _Page(_Collector):
-    blocks = BLOCK_TAGS
+    blocks = word_list("html_tags", "block")
 
     def hides(self, tag: str, attributes: Attributes) -> bool:
-        unseen = tag in ("title", "script", "style", "template", "noscript", "iframe", "svg", "select")
+        unseen = tag in word_list("html_tags", "hidden")
         is_off = "hidden" in attributes or bool(_NOT_DISPLAYED.search(attributes.get("style", "")))
         # A page may hide its whole body until a script has run.
         return unseen or (is_off and tag not in ("html", "body"))

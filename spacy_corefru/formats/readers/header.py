@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from .records import Options, Record
+from .records import InputSettings, Record
 
 HEADER_LINES = 20
 """A title and empty rows may stand above the header."""
@@ -15,18 +15,18 @@ def _labels(cells: Sequence[str]) -> list[str]:
     return labels
 
 
-def wanted_fields(options: Options) -> list[str]:
+def wanted_fields(options: InputSettings) -> list[str]:
     """The labels of the text's column and, if the user names one, the id's."""
     return _labels([options.text_field or "text", options.id_field or ""])
 
 
-def no_header(options: Options, first_line: str) -> str:
+def no_header(options: InputSettings, first_line: str) -> str:
     """What is said of a table in which no row `is_header`."""
     fields = " and ".join(map(repr, wanted_fields(options)))
     return f"no header with {fields} (the first line is {first_line.strip()[:80]!r}); see --text-field and --id-field"
 
 
-def is_header(cells: Sequence[str], options: Options) -> bool:
+def is_header(cells: Sequence[str], options: InputSettings) -> bool:
     """Whether a row names the wanted columns, whatever its capitals and spaces."""
     return set(wanted_fields(options)) <= set(_labels(cells))
 
@@ -34,7 +34,7 @@ def is_header(cells: Sequence[str], options: Options) -> bool:
 class Header:
     """Made from a row that `is_header`."""
 
-    def __init__(self, cells: Sequence[str], options: Options) -> None:
+    def __init__(self, cells: Sequence[str], options: InputSettings) -> None:
         self.labels = _labels(cells)
         for field in wanted_fields(options):
             if self.labels.count(field) > 1:

@@ -5,7 +5,7 @@ import re
 from typing import Any
 
 from ...limits import too_long
-from .records import Items, Options, Problem, Record
+from .records import InputSettings, Items, Problem, Record
 from .source import Source
 
 LOOKS_LIKE_JSON = re.compile(r'\s*(\[\s*)?\{\s*"[^"\n]*"\s*:')
@@ -47,7 +47,7 @@ def _values(source: Source) -> Items:
             yield Record(place, row, place) if is_bare_text else _record(row, place, source.options)
 
 
-def _record(row: Any, place: str, options: Options) -> Record | Problem:
+def _record(row: Any, place: str, options: InputSettings) -> Record | Problem:
     field = options.text_field or "text"
     if not isinstance(row, dict) or not isinstance(row.get(field), str):
         listed = f" (the fields are {', '.join(map(repr, list(row)[:10]))})" if isinstance(row, dict) and row else ""

@@ -6,7 +6,7 @@ from typing import Any
 
 
 @dataclass(frozen=True)
-class Options:
+class InputSettings:
     """What the user says of the input. What is `None` is left to the reader."""
 
     format: str | None = None

@@ -10,7 +10,7 @@ from typing import IO, Any, TextIO
 import chardet
 
 from ... import limits
-from .records import Options
+from .records import InputSettings
 
 SAMPLE_BYTES = 1 << 20
 MOST_GZIP_RATIO = 200
@@ -47,7 +47,7 @@ class _Sampled(io.RawIOBase):
 class Source:
     """One file, unpacked if it is gzipped. It is read once, in one of these ways; a fault is a `ValueError`."""
 
-    def __init__(self, name: str, stream: IO[bytes], options: Options) -> None:
+    def __init__(self, name: str, stream: IO[bytes], options: InputSettings) -> None:
         self.name, self.options = name, options
         self.extension = PurePath(name.lower().removesuffix(".gz")).suffix
         raw = _Sampled(stream)

@@ -13,7 +13,7 @@ from .json_lines import FORMAT_VERSION, to_line, to_record
 
 
 @dataclass(frozen=True)
-class Settings:
+class OutputSettings:
     """What the user says of the output."""
 
     format: str
@@ -34,17 +34,17 @@ class Writer(NamedTuple):
     """A file is its `start`, a piece for each document, and its `end`."""
 
     extensions: tuple[str, ...]
-    piece: Callable[[Entry, Settings], str]
-    start: Callable[[Settings], str] = lambda settings: ""
+    piece: Callable[[Entry, OutputSettings], str]
+    start: Callable[[OutputSettings], str] = lambda settings: ""
     end: Callable[[], str] = str
 
 
-def _resolved(entry: Entry, settings: Settings) -> Resolved:
+def _resolved(entry: Entry, settings: OutputSettings) -> Resolved:
     threshold = THRESHOLD if settings.threshold is None else settings.threshold
     return resolve(entry.doc, threshold=threshold, quotations=settings.quotations)
 
 
-def _resolved_line(entry: Entry, settings: Settings) -> str:
+def _resolved_line(entry: Entry, settings: OutputSettings) -> str:
     return to_line({"id": entry.id, "format_version": FORMAT_VERSION, **asdict(_resolved(entry, settings))})
 
 

@@ -16,7 +16,7 @@ from spacy.tokens import Doc
 
 from ...document.clusters import find_entities
 from ...document.index import read_annotations
-from ...document.words import Words
+from ...document.texts import text_of
 from ...text.text import Text
 
 
@@ -34,7 +34,7 @@ class _Mention(NamedTuple):
 
 def to_conllu(doc: Doc, document: object, number: int) -> str:
     """The sentences of one document. `number` makes the entity and sentence ids unique within a file."""
-    words, source = Words.of(doc), doc.text
+    words, source = text_of(doc), doc.text
     if not len(words):
         return ""
     mentions = list(_mentions(doc, words, f"d{number}.e"))

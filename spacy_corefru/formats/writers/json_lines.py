@@ -19,6 +19,7 @@ def to_line(record: dict[str, Any]) -> str:
 
 
 def to_record(doc: Doc) -> dict[str, Any]:
+    """The keys that the manual lists, but for `id`."""
     text, stored = doc.text, read_annotations(doc)
 
     def stretch(extent: tuple[int, int]) -> dict[str, Any]:

@@ -3,154 +3,130 @@
 import re
 from base64 import b64encode
 from collections import Counter
+from collections.abc import Sequence
+from functools import cache
 from hashlib import sha256
-from html import escape
 from pathlib import Path
+from typing import Any, NamedTuple
 
+from jinja2 import Template
 from spacy.tokens import Doc
 
 from ...document.index import Annotations, read_annotations
-from ...text.text import Extent
+from ...document.texts import text_of
+from ...text.text import Extent, Text
 from .notebook import colour
 
-PARAGRAPHS_PER_SECTION = 25
-"""The browser lays out only the sections in view, which is what lets a novel open at once."""
-MOST_DESCRIPTORS = 4
 THING_COLOUR = "#ececec"
-_WORD = re.compile(r"[\w\u0301\u00ad]+")
-_HELP = "Click a person, a name or a pronoun. The arrow keys step through mentions; Esc clears."
+Piece = tuple[str, dict[str, Any]]
+"""A stretch of a paragraph, with the attributes of its mark if it has one."""
+
+
+class _Figure(NamedTuple):
+    """An entry of the cast list: a person, or another thing that `noun_coref` follows."""
+
+    number: int
+    colour: str
+    name: str
+    titles: Sequence[str]
+    counts: dict[str, int]
 
 
 def _asset(name: str) -> str:
     return (Path(__file__).parent / "page" / name).read_text("utf-8")
 
 
+@cache
+def _macros() -> Any:
+    return Template(_asset("report.html"), autoescape=True, trim_blocks=True).module
+
+
 def page_start() -> str:
-    script = b64encode(sha256(_asset("report.js").encode()).digest()).decode()
-    policy = f"default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-{script}'"
-    return (
-        '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">'
-        f'<meta http-equiv="Content-Security-Policy" content="{policy}">'
-        '<meta name="viewport" content="width=device-width, initial-scale=1">'
-        f"<title>Who is in the text</title><style>{_asset('report.css')}</style></head><body>\n"
-    )
+    """What stands before the articles."""
+    return str(_macros().start(_asset("report.css"), b64encode(sha256(_asset("report.js").encode()).digest()).decode()))
 
 
 def page_end() -> str:
-    return (
-        '<footer><button data-step="-1">← Previous</button><button data-step="1">Next →</button>'
-        f'<span id="status" role="status">{_HELP}</span></footer>'
-        f"<script>{_asset('report.js')}</script></body></html>\n"
-    )
-
-
-class _Figures:
-    """The numbered entries of the cast list: the persons, then the other things that `noun_coref` follows."""
-
-    def __init__(self, text: str, stored: Annotations) -> None:
-        self.stored = stored
-        self.things = [i for i, chain in enumerate(stored.chains) if i not in stored.chain_owners and len(chain) > 1]
-        self._numbers = {chain: len(stored.persons) + i for i, chain in enumerate(self.things)}
-        self.marks: dict[Extent, int | None] = {}
-        """What is marked in the text, with its figure. Phrases nest, so each is marked at its head."""
-        for chain, mentions in enumerate(stored.chains):
-            for head in (min(heads) for _, heads in mentions if not any(map(stored.name_at, heads))):
-                word = _WORD.match(text, head)
-                if word and (chain in self._numbers or chain in stored.chain_owners):
-                    self.marks[word.span()] = self.of_head(head)
-        marked = {start for start, _ in self.marks}
-        for link in stored.links.values():
-            figures = {self.of_head(start) for start, _ in link.heads}
-            self.marks[link.pronoun] = figures.pop() if len(figures) == 1 else None
-            for noun in (noun for noun in link.heads if noun[0] not in marked):
-                self.marks[stored.name_at(noun[0]) or noun] = self.of_head(noun[0])
-        self.marks |= {extent: stored.owners[extent] for extent in stored.names if extent in stored.owners}
-
-    def of_head(self, character: int) -> int | None:
-        owner = self.stored.owner_of_head(character)
-        return self._numbers.get(self.stored.chain_of_head.get(character, -1)) if owner is None else owner
+    """What stands after them."""
+    return str(_macros().end(_asset("report.js")))
 
 
 def to_article(doc: Doc, document: object) -> str:
-    source = doc.text
-    figures = _Figures(source, read_annotations(doc))
-    paragraphs = [f"<p>{paragraph}</p>" for paragraph in _paragraphs(source, figures) if paragraph.strip()]
-    sections = (paragraphs[i : i + PARAGRAPHS_PER_SECTION] for i in range(0, len(paragraphs), PARAGRAPHS_PER_SECTION))
-    text = "".join(f"<section>{''.join(section)}</section>\n" for section in sections)
-    cast = _cast(figures.stored) + _things(source, figures)
-    title = escape(str(document))
-    return f'<article><h1>{title}</h1><div class="text" lang="ru">{text}</div><aside>{cast}</aside></article>\n'
+    """One document, under its id."""
+    source, found = doc.text, read_annotations(doc)
+    persons, things = _persons(found), _things(source, found)
+    marks = _marks(text_of(doc), found, persons, things)
+    by_mentions = (
+        sorted(figures, key=lambda figure: figure.counts.get("description", 0) - sum(figure.counts.values()))
+        for figures in (persons, things.values())
+    )
+    return str(_macros().article(str(document), _paragraphs(source, found, marks), *by_mentions))
 
 
-def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"
+def _persons(found: Annotations) -> list[_Figure]:
+    figures = []
+    for i, (_, identity, names) in enumerate(found.persons):
+        counts = {"name": len(names), "pronoun": len(found.pronouns[i]), "description": len(found.descriptions[i])}
+        figures.append(_Figure(i + 1, colour(i), identity.name, identity.addresses + identity.descriptors, counts))
+    return figures
 
 
-def _cast(stored: Annotations) -> str:
-    buttons = []
-    for i in sorted(
-        range(len(stored.persons)), key=lambda i: -len(stored.persons[i].mentions) - len(stored.pronouns[i])
-    ):
-        person = stored.persons[i].identity
-        titles = escape(", ".join([*person.addresses, *person.descriptors][:MOST_DESCRIPTORS]))
-        lists = {
-            "name": stored.persons[i].mentions,
-            "pronoun": stored.pronouns[i],
-            "description": stored.descriptions[i],
-        }
-        counts = ", ".join(_count(len(own), noun) for noun, own in lists.items() if own)
-        buttons.append(_button(i, colour(i), person.name, f'<small lang="ru">{titles}</small><small>{counts}</small>'))
-    return "".join(buttons) or "No persons."
+def _things(source: str, found: Annotations) -> dict[int, _Figure]:
+    """By the index of the chain."""
+    chains = {i: chain for i, chain in enumerate(found.chains) if i not in found.chain_owners and len(chain) > 1}
+    pronouns = Counter(
+        found.chain_of_head.get(link.heads[0][0]) for link in found.links.values() if len(link.heads) == 1
+    )
+    return {
+        i: _Figure(number, THING_COLOUR, source[slice(*chain[0].extent)], (), {"mention": len(chain) + pronouns[i]})
+        for number, (i, chain) in enumerate(chains.items(), len(found.persons) + 1)
+    }
 
 
-def _things(text: str, figures: _Figures) -> str:
-    counts, buttons = Counter(figures.marks.values()), []
-    for number, chain in enumerate(figures.things, len(figures.stored.persons)):
-        name = text[slice(*figures.stored.chains[chain][0].extent)]
-        buttons.append(
-            (
-                -counts[number],
-                number,
-                _button(number, THING_COLOUR, name, f"<small>{_count(counts[number], 'mention')}</small>"),
-            )
-        )
-    listed = "".join(button for *_, button in sorted(buttons))
-    return f"<details><summary>Other chains ({len(buttons)})</summary>{listed}</details>" if buttons else ""
+def _marks(
+    text: Text, found: Annotations, persons: list[_Figure], things: dict[int, _Figure]
+) -> dict[Extent, _Figure | None]:
+    """What is marked in the text, with its figure. Phrases nest, so each is marked at its head."""
+
+    def figure_at(character: int) -> _Figure | None:
+        owner = found.owner_of_head(character)
+        return things.get(found.chain_of_head.get(character, -1)) if owner is None else persons[owner]
+
+    phrases = (phrase for chain in found.chains for phrase in chain if not any(map(found.name_at, phrase.heads)))
+    heads = (min(phrase.heads) for phrase in phrases)
+    marks = {text.of_word(text.word_at(head)): figure_at(head) for head in heads if figure_at(head)}
+    for link in found.links.values():
+        first, *others = (figure_at(start) for start, _ in link.heads)
+        marks[link.pronoun] = first if all(other is first for other in others) else None
+        marks |= {found.name_at(head[0]) or head: figure_at(head[0]) for head in link.heads}
+    return marks | {extent: persons[found.owners[extent]] for extent in found.names if extent in found.owners}
 
 
-def _button(number: int, background: str, name: str, details: str) -> str:
-    attributes = f'data-p="{number + 1}" style="--c:{background}" aria-pressed="false"'
-    return f'<button {attributes}>{number + 1}. <b lang="ru">{escape(name)}</b>{details}</button>'
-
-
-def _paragraphs(text: str, figures: _Figures) -> list[str]:
-    """The marked-up lines. A line break inside a mention does not end one."""
-    paragraphs: list[list[str]] = [[]]
+def _paragraphs(source: str, found: Annotations, marks: dict[Extent, _Figure | None]) -> list[list[Piece]]:
+    """The lines that are not blank. A line break inside a mention does not end one."""
+    paragraphs: list[list[Piece]] = [[]]
     done = 0
-    for extent in [*sorted(figures.marks), None]:
-        if extent and extent[0] < done:
-            continue
-        first, *others = re.split(r"\r\n?|\n", escape(text[done : extent[0] if extent else None]))
-        paragraphs[-1].append(first)
-        paragraphs += [[line] for line in others]
-        if extent:
-            paragraphs[-1].append(_mark(text, figures.stored, extent, figures.marks[extent]))
-            done = extent[1]
-    return ["".join(pieces) for pieces in paragraphs]
+    for start, end in [*sorted(marks), (len(source), len(source))]:
+        if start >= done:
+            first, *others = re.split(r"\r\n?|\n", source[done:start])
+            paragraphs[-1].append((first, {}))
+            paragraphs += [[(line, {})] for line in others]
+            if start < end:
+                paragraphs[-1].append((source[start:end], _attributes(source, found, (start, end), marks[start, end])))
+            done = end
+    return [pieces for pieces in paragraphs if any(text.strip() for text, _ in pieces)]
 
 
-def _mark(text: str, stored: Annotations, extent: Extent, figure: int | None) -> str:
-    attributes = {"class": "m name" if extent in stored.names else "m", "data-s": str(extent[0])}
-    if figure is not None:
-        background = colour(figure) if figure < len(stored.persons) else THING_COLOUR
-        attributes |= {"data-p": str(figure + 1), "style": f"--c:{background}"}
-    if link := stored.links.get(extent[0]):
-        heads = [stored.name_at(head[0]) or head for head in link.heads]
-        meaning = " + ".join(" ".join(text[start:end].split()) for start, end in heads)
+def _attributes(source: str, found: Annotations, extent: Extent, figure: _Figure | None) -> dict[str, Any]:
+    attributes = {"class": "m name" if extent in found.names else "m", "data-s": extent[0]}
+    if figure:
+        attributes |= {"data-p": figure.number, "style": f"--c:{figure.colour}"}
+    if link := found.links.get(extent[0]):
+        heads = [found.name_at(head[0]) or head for head in link.heads]
+        meaning = " + ".join(" ".join(source[start:end].split()) for start, end in heads)
         attributes |= {
             "class": "m pronoun",
             "data-a": " ".join(str(start) for start, _ in heads),
-            "title": f"{text[slice(*extent)]} → {meaning}, score {link.score:.2f}",
+            "title": f"{source[slice(*extent)]} → {meaning}, score {link.score:.2f}",
         }
-    written = " ".join(f'{name}="{escape(value)}"' for name, value in attributes.items())
-    return f"<span {written}>{escape(text[slice(*extent)])}</span>"
+    return attributes

@@ -27,6 +27,7 @@ MENTION_COLUMNS = ("document", "person", "name", "kind", "start", "end", "text",
 
 
 def to_csv(rows: Iterable[Row], delimiter: str) -> str:
+    """The rows as CSV in which no cell is a formula."""
     buffer = io.StringIO()
     csv.writer(buffer, delimiter=delimiter).writerows([_as_text(cell, delimiter) for cell in row] for row in rows)
     return buffer.getvalue()
@@ -44,6 +45,7 @@ def _as_text(cell: Any, delimiter: str) -> Any:
 
 
 def person_rows(doc: Doc, document: Any) -> list[Row]:
+    """Those of `PERSON_COLUMNS`."""
     rows: list[Row] = []
     for person in to_record(doc)["persons"]:
         lists = ("; ".join(person[key]) for key in ("addresses", "descriptors"))
@@ -53,6 +55,7 @@ def person_rows(doc: Doc, document: Any) -> list[Row]:
 
 
 def mention_rows(doc: Doc, document: Any) -> list[Row]:
+    """Those of `MENTION_COLUMNS`, in text order."""
     record = to_record(doc)
     scores = {link["start"]: link["score"] for link in record["pronouns"]}
     rows: list[Row] = [

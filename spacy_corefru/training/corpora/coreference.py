@@ -7,10 +7,12 @@ from functools import lru_cache
 from operator import index
 from pathlib import Path
 
-from .document import Document, Extent
+from ...text.text import Extent
+from .document import Document
 
 
 def read_rucoco(root: Path, name: str) -> Document:
+    """One document of RuCoCo, with its chains."""
     return read_rucoco_file(root / "json_data" / f"{name}.json")
 
 
@@ -34,6 +36,7 @@ def read_rucoco_file(path: Path) -> Document:
 
 
 def read_rucor(root: Path, name: str) -> Document:
+    """One document of RuCor, with its chains."""
     # The offsets count the carriage returns, but not the byte order mark.
     text = (root / "rucoref_texts" / name).read_bytes().decode("utf-8-sig")
     chains = list(_rucor_chains(root)[name].values())

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-Extent = tuple[int, int]
+from ...text.text import Extent
 
 
 @dataclass(frozen=True)

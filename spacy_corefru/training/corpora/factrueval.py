@@ -1,67 +1,28 @@
 """factRuEval-2016: layered annotation of tokens, spans, mentions and entities."""
 
-from dataclasses import dataclass
 from pathlib import Path
 
+from ...evaluation.factrueval import Book, BookEntity, BookMention, BookToken
 from .document import Document, GoldName
 
 NAME_TAGS = {"name", "surname", "patronymic", "nickname"}
 
 
-@dataclass(frozen=True)
-class Token:
-    start: int
-    end: int
-    text: str
-
-
-@dataclass(frozen=True)
-class Mention:
-    type: str
-    tokens: frozenset[Token]
-    name_tokens: frozenset[Token]
-
-    @property
-    def start(self) -> int:
-        return min(token.start for token in self.tokens)
-
-    @property
-    def end(self) -> int:
-        return max(token.end for token in self.tokens)
-
-
-@dataclass(frozen=True)
-class Entity:
-    mentions: tuple[Mention, ...]
-    attributes: tuple[tuple[str, str], ...]
-
-    @property
-    def is_person(self) -> bool:
-        return bool(self.mentions) and all(mention.type == "Person" for mention in self.mentions)
-
-
-@dataclass(frozen=True)
-class Book:
-    name: str
-    text: str
-    tokens: list[Token]
-    mentions: list[Mention]
-    entities: list[Entity]
-
-
 def read_book(root: Path, name: str) -> Book:
+    """One document with all its layers, for the official metric."""
+
     def content(suffix: str) -> str:
         return (root / f"{name}.{suffix}").read_text("utf-8")
 
     def rows(suffix: str) -> list[list[str]]:
         return [line.split() for line in content(suffix).split("\n") if line.strip()]
 
-    tokens = {row[0]: Token(int(row[1]), int(row[1]) + int(row[2]), row[3]) for row in rows("tokens")}
+    tokens = {row[0]: BookToken(int(row[1]), int(row[1]) + int(row[2]), row[3]) for row in rows("tokens")}
     spans = {row[0]: (row[1], [tokens[key] for key in row[7 : 7 + int(row[5])]]) for row in rows("spans")}
     mentions = {}
     for row in rows("objects"):
         parts = [spans[key] for key in row[2 : row.index("#")]]
-        mentions[row[0]] = Mention(
+        mentions[row[0]] = BookMention(
             "Org" if row[1] == "Organization" else row[1],
             frozenset(token for _, part in parts for token in part),
             frozenset(token for tag, part in parts if tag in NAME_TAGS for token in part),
@@ -71,11 +32,12 @@ def read_book(root: Path, name: str) -> Book:
         header, *lines = block.strip().split("\n")
         attributes = tuple((key, value) for key, _, value in (line.partition(" ") for line in lines))
         members = tuple(mentions[key] for key in header.split()[1:] if key in mentions)
-        entities.append(Entity(members, attributes))
+        entities.append(BookEntity(members, attributes))
     return Book(Path(name).name, content("txt"), list(tokens.values()), list(mentions.values()), entities)
 
 
 def read_factrueval(root: Path, name: str) -> Document:
+    """One document, with its names and their persons."""
     book = read_book(root, name)
     owner = {mention: str(i) for i, entity in enumerate(book.entities) for mention in entity.mentions}
     document = Document(book.name, book.text)

@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-from .document import Document, Extent, GoldName
+from ...text.text import Extent
+from .document import Document, GoldName
 
 # A name inside one of these is the name of a thing: «премия Андрея Белого», «аэропорт Кеннеди».
 NAMED_AFTER = {"FACILITY", "AWARD", "PRODUCT", "LOCATION", "CITY", "DISTRICT", "DISEASE"}
@@ -11,6 +12,7 @@ UNSURE_INSIDE = {"ORGANIZATION", "WORK_OF_ART", "LAW"}
 
 
 def read_nerel(root: Path, name: str) -> Document:
+    """One document, with its names and their persons."""
     base = root / "NEREL-v1.1" / name
     document = Document(name, Path(f"{base}.txt").read_text("utf-8"))
     rows = [line.split("\t") for line in Path(f"{base}.ann").read_text("utf-8").split("\n") if "\t" in line]

@@ -13,10 +13,12 @@ NOT_NAMES = {"epithet", "marriedepithet", "euph", "rolename", "title"}
 
 
 def read_fiction(root: Path, name: str) -> Document:
+    """One book, with no labels."""
     return Document(name, (root / "prose" / f"{name}.txt").read_text("utf-8-sig"))
 
 
 def read_dostoevsky(root: Path, name: str) -> Document:
+    """One novel, with its names and their characters."""
     novel = _Novel()
     novel.walk(next(ElementTree.parse(root / "texts" / f"{name}.xml").iterfind(".//{*}body")))
     return Document(name, "".join(novel.pieces), novel.names, novel.unsure)

@@ -15,6 +15,7 @@ def runormas_files(name: str) -> list[str]:
 
 
 def read_runormas(root: Path, name: str) -> Document:
+    """One document, with its spans and their normal forms."""
     text, *labels = ((root / file).read_text("utf-8") for file in runormas_files(name))
     document = Document(name, text)
     for extent, normal in zip(*(own.strip().split("\n") for own in labels), strict=True):

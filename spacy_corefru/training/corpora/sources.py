@@ -78,12 +78,15 @@ class Source:
         return cls(corpus, path if path.is_dir() else unpack(path, unpacked / corpus, CORPORA[corpus].landmark), lists)
 
     def splits(self) -> list[str]:
+        """The names of those that have a list."""
         return sorted(path.suffixes[0][1:] for path in self.lists.glob(f"{self.corpus}.*.txt"))
 
     def documents(self, split: str) -> list[str]:
+        """The names of the documents of a split."""
         return (self.lists / f"{self.corpus}.{split}.txt").read_text("utf-8").splitlines()
 
     def read(self, split: str) -> list[Document]:
+        """The documents of a split."""
         return [CORPORA[self.corpus].read(self.root, name) for name in self.documents(split)]
 
     def checksum(self) -> str:
@@ -102,6 +105,7 @@ class Source:
                 yield name, json.dumps(read_rucor(self.root, name).chains).encode()
 
     def verify(self) -> None:
+        """Raise a `ValueError` unless the listed documents are the expected ones."""
         expected = json.loads((self.lists / "checksums.json").read_text("utf-8"))[self.corpus]
         try:
             found = self.checksum()

@@ -1,0 +1,45 @@
+"""The gold of a reference Doc. It is under the keys that the components write, so corrected output is training data."""
+
+from spacy.tokens import Doc, Span
+
+from .clusters import DEFAULT_PREFIX, Chains, cluster_keys, stored_prefix
+from .index import PERSONS
+from .links import LINKS
+from .names import MENTIONS
+
+UNSURE = "unsure_mentions"
+"""A span group of words that may or may not be names. They teach nothing, and are not scored."""
+PARTIAL = "partial_clusters"
+"""A key of `user_data`: the clusters leave pronouns unmarked, so an unmarked one teaches nothing."""
+PERSON_LABELS = ("PER", "PERSON")
+
+
+def gold_names(doc: Doc) -> list[Span] | None:
+    """The spans of `person_mentions`, or without that group the `PER` entities; `None` if the Doc has neither."""
+    if MENTIONS in doc.spans:
+        return list(doc.spans[MENTIONS])
+    return [ent for ent in doc.ents if ent.label_ in PERSON_LABELS] if doc.has_annotation("ENT_IOB") else None
+
+
+def unsure_spans(doc: Doc) -> list[Span]:
+    """Those of UNSURE, and where entities are the gold, the tokens that they say nothing of."""
+    missing = [] if MENTIONS in doc.spans else [doc[token.i : token.i + 1] for token in doc if not token.ent_iob]
+    return [*doc.spans.get(UNSURE, ()), *missing]
+
+
+def gold_persons(doc: Doc) -> list[tuple[Span, str]]:
+    """Each gold name that is in `persons`, with the label that it has there."""
+    labels = {i: span.label_ for span in doc.spans.get(PERSONS, ()) for i in range(span.start, span.end)}
+    exact = {(span.start, span.end): span.label_ for span in doc.spans.get(PERSONS, ())}
+    names = ((name, exact.get((name.start, name.end), labels.get(name.start))) for name in gold_names(doc) or ())
+    return [(name, label) for name, label in names if label]
+
+
+def gold_chains(doc: Doc, prefix: str | None = None) -> Chains:
+    """The clusters under this prefix, by default the one that the Doc was annotated with."""
+    keys = cluster_keys(doc, prefix or stored_prefix(doc, LINKS, MENTIONS) or DEFAULT_PREFIX)
+    places = {key: place for place, key in enumerate(keys)}
+    return Chains(
+        [[(span.start_char, span.end_char) for span in doc.spans[key]] for key in keys],
+        [[places[member] for member in doc.spans[key].attrs.get("includes", ()) if member in places] for key in keys],
+    )

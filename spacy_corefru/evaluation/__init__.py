@@ -1,0 +1,1 @@
+"""Metrics, and the scores that `spacy train` and `spacy evaluate` report."""

@@ -1,0 +1,86 @@
+"""The lesson that an example gives each network."""
+
+import numpy as np
+from spacy.training import Example
+
+from ..anaphora.candidates import Named, find_anaphors, find_candidates
+from ..anaphora.features import ARTIFICIAL, NONE, PairMaker
+from ..anaphora.ranking import ANTECEDENT
+from ..document.gold import PARTIAL, gold_chains, gold_names, unsure_spans
+from ..document.names import has_names
+from ..document.persons import read_named
+from ..document.texts import text_of, word_range
+from ..evaluation.pronouns import GoldChains
+from ..models.network import UNKNOWN
+from ..models.ranker import Pairs, spread
+from ..models.vectors import Vectors
+from ..names.tagging import BEGIN, INSIDE, OUTSIDE, TAGS
+from ..nouns.edges import SIDES, EdgeMaker
+from ..nouns.features import LinkMaker
+from ..nouns.heads import find_heads
+from ..nouns.ranking import LINK
+from ..text.text import Text
+from .labels import head_mentions, right_pairs
+from .lessons import Lesson, make_lesson
+
+
+def names_lesson(example: Example) -> Lesson:
+    """For the name tagger."""
+    reference = example.reference
+    text = text_of(reference)
+    tags = np.full(len(text), OUTSIDE)
+    for start, end in (word_range(text, span) for span in gold_names(reference) or ()):
+        tags[start:end] = [BEGIN, *[INSIDE] * (end - start)][: end - start]
+    for span in unsure_spans(reference):
+        tags[slice(*word_range(text, span))] = UNKNOWN
+    return make_lesson(text, reference, **{TAGS: tags})
+
+
+def upstream_names(example: Example, text: Text) -> list[Named]:
+    """Those that earlier components gave the predicted Doc; failing that, those that the reference was saved with."""
+    is_annotated = has_names(example.predicted) and example.predicted.text == example.reference.text
+    return read_named(example.predicted if is_annotated else example.reference, text)
+
+
+def pronouns_lesson(example: Example, prefix: str | None) -> Lesson:
+    """For the pronoun ranker. `prefix` is that of the gold clusters."""
+    reference = example.reference
+    text = text_of(reference)
+    anaphors = find_anaphors(text)
+    candidates = find_candidates(text, anaphors, upstream_names(example, text))
+    if not len(anaphors) or not candidates.heads:
+        return make_lesson(text, reference)
+    pairs, rows = PairMaker(text, candidates).choices(anaphors)
+    gold = GoldChains(reference.text, *gold_chains(reference, prefix))
+    right = right_pairs(text, reference, gold, candidates, pairs.anaphor, rows)
+    if reference.user_data.get(PARTIAL):
+        pairs.features[:, ARTIFICIAL] = 1
+    else:
+        right = _or_none(right, pairs, rows)
+    return make_lesson(text, reference, **{ANTECEDENT: (pairs, right)})
+
+
+def nouns_lesson(example: Example, vectors: Vectors) -> Lesson:
+    """For the rankers of noun phrases: the links between heads, and the two edges of each gold mention."""
+    reference = example.reference
+    text = text_of(reference)
+    names = upstream_names(example, text)
+    heads = find_heads(text, names)
+    mentions = head_mentions(text, reference, GoldChains(reference.text, *gold_chains(reference)), names)
+    marked = [word for word in heads.words.tolist() if word in mentions]
+    if not marked:
+        return make_lesson(text, reference)
+    chains = np.array([mentions[word].chain if word in mentions else -1 - word for word in heads.words.tolist()])
+    own, (pairs, rows) = LinkMaker(text, heads, vectors).choices(np.arange(len(heads)))
+    answers = {LINK: (pairs, _or_none((rows != NONE) & (chains[own] == chains[rows]), pairs, rows))}
+    edges = np.zeros((len(text), 2), dtype=int)
+    edges[marked] = np.array([text.between(mentions[word].start, mentions[word].end) for word in marked]) - (0, 1)
+    for side, right_edges in zip(SIDES, edges.T, strict=True):
+        pairs = EdgeMaker(text).pairs(np.array(marked), side)
+        answers[side] = pairs, pairs.last == right_edges[pairs.anaphor]
+    return make_lesson(text, reference, **answers)
+
+
+def _or_none(right: np.ndarray, pairs: Pairs, rows: np.ndarray) -> np.ndarray:
+    """For an anaphor with no right candidate, having none is right."""
+    return right | ((rows == NONE) & ~spread(np.logical_or, right, pairs.starts))

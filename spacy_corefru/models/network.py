@@ -1,0 +1,112 @@
+"""A network is an encoder with heads on it.
+
+An encoder is any thinc model from a sequence of `Passage` to one array: a row of width `nO` for each wanted word, the
+passages end to end. A head gives logits from those rows: for each word, or if it is a ranker for each of some pairs.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from thinc.api import Model
+
+from ..text.text import Text
+from .layers import OPS, initialize_layers, named
+from .ranker import Pairs
+from .vectors import Vectors, bundled_vectors
+from .weights import Arrays, require_shapes
+
+UNKNOWN = -1
+"""A label that the reference does not give."""
+
+
+class Passage(NamedTuple):
+    """What an encoder is to read."""
+
+    text: Text
+    wanted: np.ndarray
+    """The words to give a vector for, in order."""
+    governors: np.ndarray | None = None
+    """In training, each word's syntactic head or UNKNOWN. An encoder may learn from them or not."""
+
+
+class Batch(NamedTuple):
+    """What a network is asked."""
+
+    passages: Sequence[Passage]
+    pairs: Mapping[str, Pairs] = {}
+    """For each ranker that is to run. Words are given by their rows in the encoder's output."""
+
+
+Logits = dict[str, np.ndarray]
+"""By the name of the head."""
+
+
+def build_network(encoder: Model, *heads: Model) -> Model:
+    """A model from `Batch` to `Logits`. Its parts are its refs, by their names, and the first is "encoder"."""
+    parts = [named("encoder", encoder), *heads]
+    refs: dict[str, Model | None] = {part.name: part for part in parts}
+    network: Model = Model(
+        "network", _forward, init=initialize_layers, layers=parts, refs=refs, attrs={"vectors": None}
+    )
+    for layer in network.walk():
+        layer.ops = OPS
+    return network
+
+
+def _forward(network: Model, batch: Batch, is_train: bool) -> tuple[Logits, Callable[[Logits], None]]:
+    encoder, *heads = network.layers
+    states, backprop_encoder = encoder(batch.passages, is_train)
+    logits, backprops = {}, {}
+    for head in heads:
+        if head.name in batch.pairs:
+            logits[head.name], backprops[head.name] = head((states, batch.pairs[head.name]), is_train)
+        elif not head.attrs.get("is_ranker"):
+            logits[head.name], backprops[head.name] = head(states, is_train)
+
+    def backprop(gradients: Logits) -> None:
+        backprop_encoder(sum((backprops[name](own) for name, own in gradients.items()), np.zeros_like(states)))
+
+    return logits, backprop
+
+
+def _parameters(network: Model) -> Iterator[tuple[str, Model, str]]:
+    """The name that each is saved by, with its layer and its name there. Layers of one name are numbered."""
+    for part in network.layers:
+        seen: Counter[str] = Counter()
+        for layer in (layer for layer in part.walk(order="dfs_pre") if layer.param_names):
+            path = part.name if layer is part else f"{part.name}.{layer.name}"
+            seen[path] += 1
+            number = f"#{seen[path]}" if seen[path] > 1 else ""
+            yield from ((f"{path}{number}.{name}", layer, name) for name in layer.param_names)
+
+
+def network_arrays(network: Model) -> Arrays:
+    """All the weights, word vectors included."""
+    arrays = {key: np.asarray(layer.get_param(name)) for key, layer, name in _parameters(network)}
+    return arrays | network.attrs["vectors"].to_arrays()
+
+
+def load_network(network: Model, arrays: Arrays, origin: str, *, partly: bool = False) -> Model:
+    """Give the network these weights, or raise a `WeightsError` that names `origin` and leave it as it was.
+
+    With `partly`, the layers that `arrays` lacks start afresh. Without word vectors in it, they are the bundled ones.
+    """
+    vectors = Vectors.from_arrays(arrays, origin) if "vectors.keys" in arrays else bundled_vectors()
+    if partly or network.attrs["vectors"] is None:
+        random_state = np.random.get_state()
+        network.initialize()
+        np.random.set_state(random_state)  # Loading must not move the user's random numbers.
+    loaded = [(key, layer, name) for key, layer, name in _parameters(network) if key in arrays or not partly]
+    shapes = {key: layer.get_param(name).shape for key, layer, name in loaded}
+    for key in (key for key, layer, name in loaded if layer.attrs.get("reads_features") and name == "W"):
+        if key in arrays and arrays[key].ndim == 2:
+            # Features that were added since the weights were saved get zeros, and so have no say.
+            arrays = arrays | {key: np.pad(arrays[key], [(0, 0), (0, max(shapes[key][-1] - arrays[key].shape[1], 0))])}
+    require_shapes(arrays, shapes, origin)
+    for key, layer, name in loaded:
+        layer.set_param(name, OPS.asarray_f(arrays[key].astype("float32")))
+    for layer in (layer for layer in network.walk() if "vectors" in layer.attrs):
+        layer.attrs["vectors"] = vectors
+    return network

@@ -1,0 +1,84 @@
+"""The network that links heads and grows each into its phrase."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+from thinc.api import Model
+
+from ..anaphora.candidates import Named
+from ..anaphora.decoding import LikelyCandidates, likely_options
+from ..models.network import Passage, build_network
+from ..models.ranker import ranker_head, spread
+from ..models.syntax import syntax_head
+from ..text.text import Text
+from .chains import Phrase, join_heads, phrases_of
+from .edges import EDGE_FEATURES, SIDES, EdgeMaker
+from .features import HEADS_PER_BATCH, LINK_FEATURES, LinkMaker
+from .heads import NOBODY, Heads, find_heads, with_long_titles
+from .pro_forms import place_adverbs
+
+LINK = "link"
+
+
+def build_noun_ranker(encoder: Model, hidden: int) -> Model:
+    """`hidden` is the width of the ranker of links, and twice that of the two that find a phrase's edges."""
+    width = encoder.get_dim("nO")
+    edges = (ranker_head(side, width, hidden // 2, EDGE_FEATURES) for side in SIDES)
+    return build_network(encoder, syntax_head(width), ranker_head(LINK, width, hidden, LINK_FEATURES), *edges)
+
+
+def find_chains(
+    network: Model, texts: Sequence[Text], names: Sequence[list[Named]], antecedents: Sequence[set[int]]
+) -> list[list[list[Phrase]]]:
+    """The chains of each text. A lone phrase is one only if it is a person's, a place's or among `antecedents`."""
+    # Each stage takes all the texts in turn, which keeps its code and weights in the processor's caches.
+    heads = list(map(find_heads, texts, names))
+    states = [network.get_ref("encoder").predict([Passage(text, np.arange(len(text)))]) for text in texts]
+    options = list(map(partial(_rank_links, network), texts, heads, states))
+    return list(map(partial(_chains, network), texts, heads, states, options, names, antecedents))
+
+
+def _rank_links(network: Model, text: Text, heads: Heads, states: np.ndarray) -> LikelyCandidates:
+    options = LikelyCandidates()
+    for own, (pairs, rows) in LinkMaker(text, heads, network.attrs["vectors"]).batches() if len(heads) else ():
+        options |= likely_options(own, rows, pairs.softmax(network.get_ref(LINK).predict((states, pairs))))
+    return options
+
+
+def _chains(
+    network: Model,
+    text: Text,
+    heads: Heads,
+    states: np.ndarray,
+    options: LikelyCandidates,
+    names: list[Named],
+    antecedents: set[int],
+) -> list[list[Phrase]]:
+    maker = EdgeMaker(text)
+    edges = _edges(network, maker, states, [name.head for name in names])
+    for name in names:
+        edges[name.head] = min(edges[name.head][0], name.start), max(edges[name.head][1], name.end)
+    heads = with_long_titles(text, heads, names, edges)
+    adverbs = place_adverbs(text, heads)
+    wanted = antecedents | set(adverbs) | set(heads.words[heads.person != NOBODY].tolist())
+    chains = [heads.words[rows].tolist() for rows in join_heads(heads, options)]
+    chains = [chain for chain in chains if len(chain) > 1 or chain[0] in wanted]
+    for chain in (chain for chain in chains if edges.keys().isdisjoint(chain)):
+        chain += [adverbs[head] for head in chain if head in adverbs]
+    edges |= {adverb: (adverb, adverb + 1) for adverb in adverbs.values()}
+    edges |= _edges(network, maker, states, sorted(head for chain in chains for head in chain if head not in edges))
+    return phrases_of(chains, edges, {name.head: (name.start, name.end) for name in names})
+
+
+def _edges(network: Model, maker: EdgeMaker, states: np.ndarray, heads: list[int]) -> dict[int, tuple[int, int]]:
+    edges = {}
+    for batch in (np.array(heads[start : start + HEADS_PER_BATCH]) for start in range(0, len(heads), HEADS_PER_BATCH)):
+        sides = []
+        for side in SIDES:
+            pairs = maker.pairs(batch, side)
+            logits = network.get_ref(side).predict((states, pairs))
+            best = logits == spread(np.maximum, logits, pairs.starts)
+            sides.append(dict(zip(pairs.anaphor[best].tolist(), pairs.last[best].tolist(), strict=True)))
+        edges.update({head: (first, sides[1][head] + 1) for head, first in sides[0].items()})
+    return edges

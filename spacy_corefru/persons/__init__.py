@@ -1,0 +1,1 @@
+"""Who is who: comparing names, joining them into persons, and lists of known people."""

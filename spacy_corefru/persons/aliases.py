@@ -1,0 +1,66 @@
+"""Other names that a text gives for a person: a nickname, or a Latin spelling as in «Тим Кук (Tim Cook)»."""
+
+from collections.abc import Sequence
+
+import Levenshtein
+
+from ..names.record import Form, Mention
+from ..russian.spelling import fold, is_latin
+from ..text.text import Text
+
+_LATIN = dict(zip("абвгдезийклмнопрстуфхцыэ", "abvgdeziiklmnoprstufhcie", strict=True))
+_TRANSLITERATION = str.maketrans(
+    _LATIN | {"ж": "j", "ч": "ch", "ш": "sh", "щ": "sh", "ю": "u", "я": "ia", "ь": "", "ъ": ""}
+)
+_SOUND_ALIKES = str.maketrans("cqwy", "kkvi")
+ALIKE = 0.45
+_MOST_WORDS_BETWEEN = 4
+
+
+def _sounds(name: str) -> str:
+    return " ".join(sorted(fold(name).translate(_TRANSLITERATION).translate(_SOUND_ALIKES).split()))
+
+
+def _alike(cyrillic: str, latin: str) -> bool:
+    def ratio(one: str, other: str) -> float:
+        return Levenshtein.ratio(_sounds(one), _sounds(other))
+
+    words = [max(ratio(word, other) for other in latin.split()) for word in cyrillic.split()]
+    return sum(words) / len(words) >= ALIKE
+
+
+def comparable_forms(text: Text, mentions: Sequence[Mention]) -> list[Form]:
+    """The form of each mention. A Latin spelling takes that of the Cyrillic name which it glosses."""
+    forms = [Form.of(mention.name) for mention in mentions]
+    glossed: dict[tuple[str, str], set[Form]] = {}
+    for i in range(1, len(mentions)):
+        name, gloss = mentions[i - 1], mentions[i]
+        own = forms[i]
+        # «Анна Смирнова (в девичестве Козлова)», «Олег Рогов по прозвищу Скала»
+        if (
+            own.nickname
+            and not any(own[:3])
+            and gloss.start - name.end <= _MOST_WORDS_BETWEEN
+            and text.sentence[gloss.start] == text.sentence[name.start]
+        ):
+            forms[i] = forms[i - 1] = forms[i - 1]._replace(nickname=own.nickname)
+        bracketed = text.key(name.end) == "(" and gloss.start - name.end <= _MOST_WORDS_BETWEEN
+        if (
+            bracketed
+            and is_latin(gloss.name.normal)
+            and not is_latin(name.name.normal)
+            and _alike(name.name.normal, gloss.name.normal)
+        ):
+            for first in (forms[i].first, ""):
+                glossed.setdefault((first, forms[i].last), set()).add(forms[i - 1])
+            forms[i] = forms[i - 1]
+    surnames: dict[str, set[str]] = {}
+    for last in {form.last for form in forms if form.last and not is_latin(form.last)}:
+        surnames.setdefault(_sounds(last), set()).add(last)
+    for i, form in enumerate(forms):
+        if len(meant := glossed.get((form.first, form.last), ())) == 1:
+            forms[i] = min(meant)
+        elif is_latin(form.last) and not form.first and len(same := surnames.get(_sounds(form.last), ())) == 1:
+            # «Lambert» alone, letter for letter the text's «Ламберт».
+            forms[i] = form._replace(last=min(same))
+    return forms

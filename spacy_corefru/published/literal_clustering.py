@@ -1,0 +1,46 @@
+"""`name_coref` with `method="published"`: the published clustering to the letter."""
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+
+from ..components.name_coref import NameCoref
+from ..learning.name_pairs import NamePair, weighed_pair
+from ..names.record import Form, Mention
+from ..persons.clustering import Weights, agglomerate, group_variants, in_text_order, pair_score
+from ..persons.pair_features import PUBLISHED, published_features
+
+MOST_PUBLISHED_VARIANTS = 2000
+
+
+def cluster_published(mentions: Sequence[Mention], forms: Sequence[Form], weights: Weights) -> list[list[int]]:
+    """The published method to the letter: every pair is scored, and a negative score is disjoint."""
+    variants = group_variants(mentions, forms, literal=True)
+    if len(variants) > MOST_PUBLISHED_VARIANTS:
+        raise ValueError(
+            f'name_coref with method="published" compares every pair, and takes up to {MOST_PUBLISHED_VARIANTS} '
+            f"different names; this text has {len(variants)}. Use the default method."
+        )
+    scores = {}
+    for i, j in combinations(range(len(variants)), 2):
+        features = published_features(variants[i], variants[j])
+        mismatch = any(f"{part}: mismatch" in features for part in ("first", "last", "gender"))
+        if not mismatch and (score := pair_score(weights, features)) >= 0:
+            scores[i, j] = score
+    clusters = agglomerate(len(variants), scores, lambda a, b: (min(a, b), max(a, b)) not in scores)
+    return in_text_order({i: clusters[v][0] for v, variant in enumerate(variants) for i in variant.mentions})
+
+
+def _all_pairs(mentions: Sequence[Mention], forms: Sequence[Form], labels: Sequence[str]) -> Iterator[NamePair]:
+    variants = group_variants(mentions, forms, literal=True)
+    for one, other in [*combinations(variants, 2), *((variant, variant) for variant in variants)]:
+        pairs = len(one.mentions) * (len(other.mentions) if one is not other else (len(one.mentions) - 1) / 2)
+        yield weighed_pair(published_features(one, other), one, other, labels, pairs)
+
+
+class LiteralNameCoref(NameCoref):
+    """It can fuse two people, and is for reproducing the method."""
+
+    bundled = "name_coref_published"
+    features = PUBLISHED
+    cluster = staticmethod(cluster_published)
+    name_pairs = staticmethod(_all_pairs)

@@ -1,1 +1,0 @@
-"""The measures that the published figures use."""
