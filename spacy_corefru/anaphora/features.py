@@ -72,7 +72,7 @@ class PairMaker:
             *(kind == value for value in Kind),
             self.text.quotation[anaphor] > 0,
             np.full(len(real), self.has_names),
-            np.zeros(len(real)),
+            np.zeros(len(real)),  # ARTIFICIAL
         ]
         pairs.features = feature_table(real, about_pair, others)
         return Choices(pairs, candidate)

@@ -9,12 +9,11 @@ from pathlib import Path
 from secrets import token_hex
 from typing import BinaryIO
 
-from ..formats.readers import STANDARD_INPUT
+from ..formats.readers import READERS, STANDARD_INPUT
 
-_FORMAT_EXTENSIONS = frozenset(
-    """.json .jsonl .ndjson .jl .csv .tsv .conllu .conll .html .htm .xhtml .xml .yaml .yml .pdf .rtf .doc .docx .odt
-    .xls .xlsx .xlsm .ods .ppt .pptx .epub .fb2 .mobi .parquet .feather .sqlite .db .pkl .spacy .png .jpg .svg .zip
-    .gz .bz2 .xz .zst .7z .rar .tar""".split()
+_FORMAT_EXTENSIONS = {extension for reader in READERS.values() for extension in reader.extensions} | set(
+    """.conllu .conll .xml .yaml .yml .pdf .rtf .doc .docx .odt .xls .xlsx .xlsm .ods .ppt .pptx .epub .mobi .parquet
+    .feather .sqlite .db .pkl .spacy .png .jpg .svg .zip .gz .bz2 .xz .zst .7z .rar .tar""".split()
 )
 
 

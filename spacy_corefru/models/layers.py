@@ -12,7 +12,8 @@ class _Ops(NumpyOps):
     """On a CPU, NumPy multiplies and compares several times faster than thinc's own routines do."""
 
     def relu(self, X: Any, inplace: bool = False) -> Any:
-        return np.maximum(X, np.zeros(X.shape[1:], dtype=X.dtype), out=X if inplace else None)
+        """Always in place: every caller here gives it a product of its own."""
+        return np.maximum(X, np.zeros(X.shape[1:], dtype=X.dtype), out=X)
 
 
 OPS = _Ops(use_blis=False)

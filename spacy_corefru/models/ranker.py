@@ -100,9 +100,14 @@ def _project(
     layer: Model, states: np.ndarray, first: np.ndarray, last: np.ndarray, is_train: bool
 ) -> tuple[np.ndarray, Backprop]:
     """A dense layer over the mean of two words' states, as its two halves. Each distinct pair is computed once."""
-    distinct, rows = np.unique(first.astype("int64") * len(states) + last, return_inverse=True)
-    first, last = np.divmod(distinct, len(states))
-    means = (states.take(first, axis=0) + states.take(last, axis=0)) * np.float32(0.5)
+    if np.array_equal(first, last):  # With no groups, counting finds the distinct words faster than sorting does.
+        is_used = np.bincount(first) > 0
+        rows, first = (is_used.cumsum() - 1).take(first), np.flatnonzero(is_used)
+        last, means = first, states.take(first, axis=0)
+    else:
+        distinct, rows = np.unique(first.astype("int64") * len(states) + last, return_inverse=True)
+        first, last = np.divmod(distinct, len(states))
+        means = (states[first] + states[last]) * np.float32(0.5)
     projected, back_dense = layer(means, is_train)
 
     def backprop(d_rows: np.ndarray) -> np.ndarray:

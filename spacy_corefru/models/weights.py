@@ -80,5 +80,6 @@ def damaged(origin: str, reason: str) -> WeightsError:
     """The error for weights that cannot be used for this reason."""
     return WeightsError(
         f"The weights of {origin} are missing, damaged or made for another model ({reason}). "
-        "Restore the saved pipeline, or reinstall spacy-corefru. To train a model of another shape, set `fresh = true`."
+        "To train a model of another shape, set `fresh = true` under [initialize.components.NAME]. "
+        "Else restore the saved pipeline, or reinstall spacy-corefru."
     )
