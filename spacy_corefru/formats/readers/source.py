@@ -4,6 +4,7 @@ import gzip
 import io
 import zipfile
 from collections.abc import Iterator
+from functools import cached_property
 from pathlib import PurePath
 from typing import IO, Any, TextIO
 
@@ -58,8 +59,9 @@ class Source:
 
     def opening(self) -> str:
         """The start of the text, which can still be read whole."""
-        return self.sample[:4096].decode(self._encoding(), "ignore")
+        return self.sample[:4096].decode(self._encoding, "ignore")
 
+    @cached_property
     def _encoding(self) -> str:
         if self.options.encoding:
             return self.options.encoding
@@ -76,11 +78,11 @@ class Source:
 
     def text_stream(self) -> TextIO:
         """Line ends stay as they are, and a byte that cannot be decoded becomes a lone surrogate."""
-        return io.TextIOWrapper(self._bytes, self._encoding(), errors="surrogateescape", newline="")
+        return io.TextIOWrapper(self._bytes, self._encoding, errors="surrogateescape", newline="")
 
     def whole_text(self) -> str:
         """All the text of a format that cannot be read in pieces."""
-        return self._whole().decode(self._encoding(), "surrogateescape")
+        return self._whole().decode(self._encoding, "surrogateescape")
 
     def _whole(self) -> bytes:
         whole = io.BytesIO()
