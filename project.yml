@@ -49,6 +49,7 @@ workflows:
     - fit-pronoun-pretrain
     - fit-pronoun-anaphora
     - fit-noun-coref
+    - fit-quote-speakers
     - fit-pronoun-roles
     - export
   all:
@@ -59,6 +60,7 @@ workflows:
     - fit-pronoun-pretrain
     - fit-pronoun-anaphora
     - fit-noun-coref
+    - fit-quote-speakers
     - fit-pronoun-roles
     - export
     - evaluate
@@ -73,7 +75,7 @@ commands:
       - >-
         python -m spacy_corefru.training convert --corpora "${vars.corpora}" --lists "${vars.lists}"
         --work "${vars.work}" --teacher "${vars.teacher}"
-    deps: ["${vars.lists}"]
+    deps: ["${vars.lists}/", "${vars.lists}/../labels"]
     outputs: ["${vars.work}/corpus", "${vars.work}/vectors.npz"]
 
   - name: fit-person-mentions
@@ -112,6 +114,12 @@ commands:
     deps: [configs/noun_coref.cfg, "${vars.work}/corpus", "${vars.work}/pronoun_anaphora"]
     outputs: ["${vars.work}/noun_coref"]
 
+  - name: fit-quote-speakers
+    help: Train the rankers of titles, speakers and addressees.
+    script: ['python -m spacy_corefru.training fit --config configs/quote_speakers.cfg --work "${vars.work}"']
+    deps: [configs/quote_speakers.cfg, "${vars.work}/corpus", "${vars.work}/pronoun_anaphora"]
+    outputs: ["${vars.work}/quote_speakers"]
+
   - name: fit-pronoun-roles
     help: Train the network that tells resolved text where a noun can stand for a pronoun.
     script: ['python -m spacy_corefru.training fit-roles --config configs/pronoun_roles.cfg --work "${vars.work}"']
@@ -121,7 +129,7 @@ commands:
   - name: export
     help: Write the weights that ship.
     script: ['python -m spacy_corefru.training export --work "${vars.work}" --weights "${vars.weights}"']
-    deps: ["${vars.work}/noun_coref", "${vars.work}/pronoun_roles"]
+    deps: ["${vars.work}/noun_coref", "${vars.work}/quote_speakers", "${vars.work}/pronoun_roles"]
     outputs: ["${vars.weights}"]
     no_skip: true
 

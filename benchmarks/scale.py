@@ -26,6 +26,7 @@ text = open(sys.argv[1], encoding="utf-8").read()
 start = time.process_time()
 doc = nlp(text)
 persons = [(person.mentions, person.pronouns, person.descriptions) for person in doc._.persons]
+quotes = doc._.quotes
 for token in doc:
     token._.person, token._.antecedents, token._.antecedent_score
 print(time.process_time() - start, len(persons))

@@ -19,7 +19,7 @@ from texts import add_corpora_option, news
 
 WARM_UP = 100
 TURN = 50
-COMPONENTS = ("person_mentions", "name_coref", "pronoun_anaphora", "noun_coref")
+COMPONENTS = ("person_mentions", "name_coref", "pronoun_anaphora", "noun_coref", "quote_speakers")
 
 
 System = Callable[[list[str]], object]
@@ -71,7 +71,7 @@ def main() -> None:
     texts = news(args.corpora)[: WARM_UP + args.articles]
     systems: dict[str, tuple] = {"Natasha": (natasha,)}
     for call, piped in (("nlp.pipe", True), ("nlp(text)", False)):
-        systems |= {f"{call}, up to {COMPONENTS[n - 1]}": (ours, n, piped) for n in (2, 3, 4)}
+        systems |= {f"{call}, up to {COMPONENTS[n - 1]}": (ours, n, piped) for n in (2, 3, 4, 5)}
     systems |= {"ru_core_news_lg": (teacher, args.teacher)} if args.teacher else {}
     seconds = dict.fromkeys(systems, 0.0)
     with ExitStack() as stack:

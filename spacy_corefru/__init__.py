@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from .components.extensions import register_extensions
     from .document.person import Person
+    from .document.quote import Quote
     from .formats.writers.notebook import show
     from .models.weights import WeightsError
     from .names.record import PersonName
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
 _HOMES = {
     "register_extensions": "components.extensions",
     "Person": "document.person",
+    "Quote": "document.quote",
     "resolve": "rewrite.resolved",
     "show": "formats.writers.notebook",
     "WeightsError": "models.weights",

@@ -41,6 +41,14 @@ def make_noun_ranker(encoder: Model, hidden: int) -> Model:
     return build_noun_ranker(encoder, hidden)
 
 
+@registry.architectures("spacy_corefru.SpeakerRanker.v1")
+def make_speaker_ranker(encoder: Model, hidden: int, encoder_weight: float) -> Model:
+    """The model of `quote_speakers`."""
+    from .quotes.ranking import build_speaker_ranker
+
+    return build_speaker_ranker(encoder, hidden, encoder_weight)
+
+
 # The configs of pipelines saved with format 1 name these, which had the small encoder built in.
 @registry.architectures("spacy_corefru.NameTagger.v1")
 def _make_name_tagger_v1(width: int, steps: list[int]) -> Model:
@@ -57,7 +65,7 @@ def _make_noun_ranker_v1(width: int, steps: list[int], hidden: int) -> Model:
     return make_noun_ranker(make_convolution_encoder(width, steps, 64), hidden)
 
 
-def _default_model(factory: str, architecture: str, **settings: int) -> dict[str, Any]:
+def _default_model(factory: str, architecture: str, **settings: float) -> dict[str, Any]:
     encoder = {"@architectures": "spacy_corefru.ConvolutionEncoder.v1", **ENCODERS[factory]}
     return {"@architectures": architecture, **settings, "encoder": encoder}
 
@@ -152,3 +160,20 @@ def make_noun_coref(nlp: Language, name: str, model: Model) -> Any:
     from .components.noun_coref import NounCoref
 
     return NounCoref(nlp.vocab, model, name)
+
+
+@Language.factory(
+    "quote_speakers",
+    assigns=["doc.spans", "doc._.quotes"],
+    requires=["doc._.persons", "token._.antecedents"],
+    default_config={
+        "threshold": None,
+        "model": _default_model("quote_speakers", "spacy_corefru.SpeakerRanker.v1", hidden=64, encoder_weight=0.2),
+    },
+    default_score_weights={"speakers_f": 1.0, "speakers_p": 0.0, "speakers_r": 0.0},
+)
+def make_quote_speakers(nlp: Language, name: str, threshold: float | None, model: Model) -> Any:
+    """The component that says who said what."""
+    from .components.quote_speakers import QuoteSpeakers
+
+    return QuoteSpeakers(nlp.vocab, model, name, threshold=threshold)

@@ -21,12 +21,17 @@ SCHEMA = f"""struct<
         {_NAME}, addresses: array<string>, descriptors: array<string>,
         mentions: array<struct<{_STRETCH}, normal: string, case: string>>,
         pronouns: array<struct<{_STRETCH}>>,
-        descriptions: array<struct<{_STRETCH}>>
+        descriptions: array<struct<{_STRETCH}>>,
+        quotes: int
     >>,
     pronouns: array<struct<
         {_STRETCH}, antecedents: array<struct<{_STRETCH}, person: string>>, score: double, case: string, person: string
     >>,
     chains: array<struct<person: string, mentions: array<struct<{_STRETCH}>>, includes: array<int>>>,
+    quotes: array<struct<
+        spans: array<struct<{_STRETCH}>>, kind: string, speaker: string, source: struct<{_STRETCH}>,
+        addressees: array<string>, score: double
+    >>,
     error: string
 >"""
 
@@ -34,8 +39,8 @@ SCHEMA = f"""struct<
 _pipeline = cache(ReloadingPipeline)
 
 
-def _annotate(text: str | None, model: str | None, nouns: bool) -> dict[str, Any]:
-    nlp = _pipeline(model, nouns)
+def _annotate(text: str | None, model: str | None, nouns: bool, quotes: bool) -> dict[str, Any]:
+    nlp = _pipeline(model, nouns, quotes)
     if text is None:
         return {"error": "the text is null"}
     try:
@@ -53,6 +58,7 @@ def with_persons(
     *,
     model: str | None = None,
     nouns: bool = True,
+    quotes: bool = True,
 ) -> DataFrame:
     """Add a column with the fields of `corefru annotate`'s JSON, and `error`, which is null unless the row failed.
 
@@ -63,5 +69,5 @@ def with_persons(
     if output_column.lower() in map(str.lower, frame.columns):
         raise ValueError(f"The DataFrame already has a column {output_column!r}. Give another output_column.")
     # Spark would otherwise copy the function into a later filter on its column, and annotate each row twice.
-    annotate = udf(lambda text: _annotate(text, model, nouns), SCHEMA, useArrow=False).asNondeterministic()
+    annotate = udf(lambda text: _annotate(text, model, nouns, quotes), SCHEMA, useArrow=False).asNondeterministic()
     return frame.withColumn(output_column, annotate(frame[f"`{text_column}`"]))

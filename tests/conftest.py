@@ -1,5 +1,5 @@
 import pytest
-from support import COMPONENTS, pipeline
+from support import ALL, COMPONENTS, pipeline
 
 from spacy_corefru.cli.main import main
 
@@ -27,6 +27,11 @@ def corefru(capfdbinary):
 @pytest.fixture(scope="session")
 def full():
     return pipeline(*COMPONENTS, "noun_coref")
+
+
+@pytest.fixture(scope="session")
+def whole():
+    return pipeline(*ALL)
 
 
 @pytest.fixture

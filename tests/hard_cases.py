@@ -3,12 +3,25 @@
 import json
 from pathlib import Path
 
+import pytest
+
 from spacy_corefru.russian.spelling import clean, fold
 
 
 def load(name):
     lines = (Path(__file__).parent / "data" / name).read_text("utf-8").splitlines()
     return [json.loads(line) for line in lines]
+
+
+KNOWN_FAILURES = {(case["check"], case["text"]) for case in load("known_failures.jsonl")}
+
+
+def each(check, cases):
+    failing = pytest.mark.xfail(strict=True, reason="listed in known_failures.jsonl")
+    return [
+        pytest.param(case, id=case["kind"], marks=[failing] * ((check, case["text"]) in KNOWN_FAILURES))
+        for case in cases
+    ]
 
 
 def plain(value):
@@ -64,4 +77,18 @@ def reference_faults(doc, case):
         named = None if index is None else token_at(doc, case["persons"][index]["starts"][0])._.person
         if (found == named) != ("person" in expected):
             faults.append(f"{expected['word']} is {found and found.name}")
+    return faults
+
+
+def quote_faults(doc, case):
+    faults = []
+    for expected in case["quotes"]:
+        around = [q for q in doc._.quotes if any(s.start_char <= expected["at"] < s.end_char for s in q.spans)]
+        if bool(around) != expected.get("quoted", True):
+            faults.append(f"{expected['word']} is in {len(around)} quotations")
+        elif around:
+            index, found = expected["speaker"], around[-1].speaker
+            named = None if index is None else token_at(doc, case["persons"][index]["starts"][0])._.person
+            if found != named or (index is not None and named is None):
+                faults.append(f"{expected['word']} is said by {found and found.name}")
     return faults

@@ -7,6 +7,12 @@ import spacy
 
 ROOT = Path(__file__).parent.parent
 COMPONENTS = ("person_mentions", "name_coref", "pronoun_anaphora")
+ALL = (*COMPONENTS, "noun_coref", "quote_speakers")
+TALK = """Олег Рогов догнал Анну Котову у ворот.
+— Анна, — спросил он, — ты взяла мой зонт?
+— Взяла, — ответила она.
+— Так верни его.
+Котова объяснила, что зонт сломан."""
 COURT = "Суд оправдал Анну Орлову. Она поблагодарила адвоката, и Орловой вернули паспорт."
 COUPLE = "Игорь Назаров и Елена Суркова поженились в июне. Они познакомились в университете."
 NEWS = (ROOT / "spacy_corefru" / "example.txt").read_text("utf-8")
@@ -37,6 +43,17 @@ def snapshot(doc):
                 [span.start for span in (*person.pronouns, *person.descriptions)],
             )
             for person in doc._.persons
+        ],
+        "quotes": [
+            (
+                [span.start for span in quote.spans],
+                quote.kind,
+                repr(quote.speaker),
+                str(quote.source),
+                repr(quote.addressees),
+                quote.score,
+            )
+            for quote in doc._.quotes
         ],
         "tokens": [
             (token._.person and token._.person.id, [head.i for head in token._.antecedents], token._.antecedent_score)

@@ -1,18 +1,9 @@
 """Model-written, model-labelled texts. Each is a test; those that fail today are listed, strictly."""
 
 import pytest
-from hard_cases import load, person_faults, pronoun_faults
+from hard_cases import each, load, person_faults, pronoun_faults
 
 HARD, MORE = load("hard_cases.jsonl"), load("more_cases.jsonl")
-KNOWN_FAILURES = {(case["check"], case["text"]) for case in load("known_failures.jsonl")}
-
-
-def each(check, cases):
-    failing = pytest.mark.xfail(strict=True, reason="listed in known_failures.jsonl")
-    return [
-        pytest.param(case, id=case["kind"], marks=[failing] * ((check, case["text"]) in KNOWN_FAILURES))
-        for case in cases
-    ]
 
 
 @pytest.mark.parametrize("case", each("persons", HARD + MORE))

@@ -5,7 +5,7 @@ import os
 import sys
 
 import pytest
-from support import COUPLE, NEWS
+from support import COUPLE, NEWS, TALK
 
 from spacy_corefru.components.pipeline import load_pipeline
 from spacy_corefru.formats.writers.json_lines import to_record
@@ -23,16 +23,16 @@ def session():
 def test_spark_gives_what_a_plain_run_gives(session):
     from spacy_corefru.spark import with_persons
 
-    texts = [NEWS, None, COUPLE, ""]
+    texts = [NEWS, None, COUPLE, "", TALK]
     frame = session.createDataFrame(list(enumerate(texts)), "id int, body string")
-    too_long = session.sql("select 4 as id, repeat('я ', 10000001) as body")
+    too_long = session.sql("select 5 as id, repeat('я ', 10000001) as body")
     rows = with_persons(frame.union(too_long), "body").select("id", "corefru").collect()
     results = {row.id: row.corefru.asDict(recursive=True) for row in rows}
     nlp = load_pipeline(None)
-    for i in (0, 2, 3):
+    for i in (0, 2, 3, 4):
         assert results[i] == json.loads(json.dumps(to_record(nlp(texts[i])))) | {"error": None}
     assert (results[1]["error"], results[1]["persons"]) == ("the text is null", None)
-    assert "over the limit" in results[4]["error"]
+    assert "over the limit" in results[5]["error"]
 
 
 def test_a_filter_on_the_error_annotates_each_row_once(session, capsys):

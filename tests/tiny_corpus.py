@@ -12,12 +12,14 @@ from spacy_corefru.training.corpora.sources import CORPORA, Source
 SPLITS = ("train", "dev", "test")
 FOLDERS = {"factrueval": "devset/", "runormas": "train_new/named/"}
 PEOPLE = [("Олег", "Рогов", "Глеб", "Котов"), ("Иван", "Сомов", "Марк", "Ершов"), ("Антон", "Зуев", "Борис", "Дёмин")]
+QUOTED = "Цех готов"
 
 
 def story(people):
     """The text, its names as (start, end, person), and the chain of its pronoun."""
     a, b, c, d = people
     text = f"{a} {b} открыл завод . Он нанял рабочих . {c} {d} уехал . {b} остался . {d} вернулся ."
+    text += f"\n— {QUOTED} , — сказал {b} ."
     names = [(*match.span(), int(d in match.group())) for match in re.finditer(f"{a} {b}|{c} {d}|{b}|{d}", text)]
     pronoun = text.index("Он ")
     return text, names, [names[0][:2], (pronoun, pronoun + 2)]
@@ -55,6 +57,7 @@ def files(corpus, name, people):
     tei = text
     for start, end, person in reversed(names):
         tei = f'{tei[:start]}<persName ref="#{person}"><surname>{tei[start:end]}</surname></persName>{tei[end:]}'
+    tei = tei.replace(QUOTED, f'</p><p>— <said who="#0">{QUOTED}</said>').replace("\n— </p>", "</p>")
     contents = {
         "nerel": [text, "\n".join(brat)],
         "rucoco": [json.dumps({"text": text, "entities": [chain], "includes": [[]]})],
@@ -85,8 +88,29 @@ def write(corpora, lists):
     for corpus, split in product(CORPORA, SPLITS):
         names = (FOLDERS.get(corpus, "") + name for name in documents if name.startswith(split))
         (lists / f"{corpus}.{split}.txt").write_text("\n".join(names))
+    write_labels(lists.parent / "labels", documents)
     checksums = {corpus: Source(corpus, corpora / corpus, lists).checksum() for corpus in CORPORA}
     (lists / "checksums.json").write_text(json.dumps(checksums))
+
+
+def write_labels(folder, documents):
+    folder.mkdir(exist_ok=True)
+    for corpus, split in product(("fiction", "rucoco"), SPLITS):
+        rows = [
+            {
+                "document": name,
+                "names": [[start, end, f"P{person}"] for start, end, person in story(people)[1]],
+                "speeches": [[story(people)[0].index(QUOTED), "P0", ""]],
+                "references": [],
+            }
+            for name, people in documents.items()
+            if name.startswith(split)
+        ]
+        (folder / f"{corpus}.{split}.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    for kind in ("speech", "pronouns"):
+        (folder / f"scenes.{kind}.txt").write_text(
+            "{A}Олег ждал {B}Анну.\n— {A>B}Ты где? — спросил {A}он.\n— {B>A}Иду.", "utf-8"
+        )
 
 
 def write_teacher(path):

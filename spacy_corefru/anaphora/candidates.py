@@ -30,11 +30,12 @@ class Named:
     gender: str | None
     descriptor: int | None
     """The head of «министр финансов» before the name: a pronoun that points to it means the person."""
+    case: str | None
 
 
 @dataclass
 class Candidates:
-    """Possible antecedents, in the order of their last head. Every array has one entry for each."""
+    """Possible antecedents, in the order of their last head. Every array but `names` has one entry for each."""
 
     heads: list[tuple[int, ...]]
     first: np.ndarray
@@ -52,6 +53,8 @@ class Candidates:
     members: np.ndarray
     scattered: np.ndarray
     """Whether it is a group whose members are not coordinated."""
+    names: list[Named]
+    """Those of the text."""
 
 
 class WordCandidates(NamedTuple):
@@ -155,6 +158,7 @@ def find_candidates(text: Text, anaphors: Anaphors, names: list[Named]) -> Candi
         gender=np.where(alone, gender[last], 0),
         members=members,
         scattered=np.array([group in scattered for group in heads], dtype=bool),
+        names=names,
     )
 
 

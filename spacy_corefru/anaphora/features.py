@@ -6,11 +6,13 @@ import numpy as np
 
 from ..models.ranker import Pairs, spread
 from ..russian.morphology import CLASSES, TRAITS
-from ..russian.pronouns import PLURAL, Kind
+from ..russian.pronouns import ANY, PLURAL, Kind
+from ..text.speech.record import NARRATION
 from ..text.text import Text
 from .candidates import NOT_A_PRONOUN, OTHER_PRONOUN, Anaphors, Candidates
+from .speech_features import SPEECH_FEATURES, SpeechFeatures
 
-FEATURE_COUNT = 72
+FEATURE_COUNT = 72 + SPEECH_FEATURES
 ARTIFICIAL = 71
 """This feature is on only in training, for a pronoun that was put in place of a noun."""
 NONE = -1
@@ -38,6 +40,7 @@ class PairMaker:
     def __init__(self, text: Text, candidates: Candidates) -> None:
         self.text, self.candidates = text, candidates
         words, self.has_names = candidates.last, (candidates.name >= 0).any()
+        self.speech = SpeechFeatures(text, candidates)
         self.line = np.cumsum(text.new_line)
         self.commas = np.cumsum(text.is_any(","))
         self.verbs = np.cumsum(text.has("VERB", 0.5))
@@ -73,6 +76,7 @@ class PairMaker:
             self.text.quotation[anaphor] > 0,
             np.full(len(real), self.has_names),
             np.zeros(len(real)),  # ARTIFICIAL
+            *self.speech.columns(pairs, candidate, real),
         ]
         pairs.features = feature_table(real, about_pair, others)
         return Choices(pairs, candidate)
@@ -86,21 +90,30 @@ class PairMaker:
         head, other = candidates.last[rows], candidates.kind[rows]
         most_before, most_after, back, ahead = _LIMITS[anaphors.kind].T[:, :, None]
         sentences = text.sentence[head] - text.sentence[word]
-        ok = (rows == unbounded) & (head != word) & (sentences >= -back) & (sentences <= ahead)
+        ok = (rows == unbounded) & (head != word) & (sentences <= ahead)
+        # The author's «он» looks past a dialogue, and never means a thing that was only talked about.
+        is_authors = (kind == Kind.PERSONAL) & (text.speech.direct[word] == NARRATION)
+        is_authors_too = is_authors & (text.speech.direct[head] == NARRATION)
+        is_near = np.where(is_authors_too, self.speech.told[head] - self.speech.told[word], sentences) >= -back
+        # «Мы» may be a country or a company that was named long before.
+        is_body = (kind == Kind.SPEAKER) & (agrees == ANY) & self.speech.is_body[rows]
+        ok &= is_near | is_body
+        ok &= ~(is_authors & self.speech.in_dialogue[head] & (self.animacy[rows] < 0.1))
         ok &= _THROUGH[kind, other]
         # Pronouns are resolved kind by kind in text order, so a later one must be of an earlier kind.
         ok &= (head < word) | (other == NOT_A_PRONOUN) | ((other < kind) & (kind > Kind.RELATIVE))
         ok &= (candidates.members[rows] == 1) | ((agrees & PLURAL > 0) & (head < word))
         ok &= ~candidates.scattered[rows] | (kind == Kind.PERSONAL)
         # A speaker is named outside the quotation.
-        ok &= (kind != Kind.SPEAKER) | (text.quotation[head] == 0) | (other == Kind.SPEAKER)
+        ok &= (kind != Kind.SPEAKER) | (text.speech.direct[head] == NARRATION) | (other == Kind.SPEAKER) | is_body
         # A woman is never «он», nor a man «она».
         gender = candidates.gender[rows]
         ok &= (gender == 0) | (gender & agrees > 0)
         before = ok & (head < word)
         before &= (candidates.classes[rows] & agrees > 0) | (_from_right(before) <= _NEAREST_OF_ANY_CLASS)
         after = ok & (head > word)
-        return rows, before & (_from_right(before) <= most_before) | after & (after.cumsum(axis=1) <= most_after)
+        before &= (_from_right(before) <= most_before) | (is_body & (_from_right(before & is_body) <= most_before))
+        return rows, before | after & (after.cumsum(axis=1) <= most_after)
 
     def _position(self, pairs: Pairs) -> list[np.ndarray]:
         text, anaphor, head = self.text, pairs.anaphor, pairs.last

@@ -35,6 +35,7 @@ def write_documents(args: Namespace) -> int:
         OutputSettings(format, delimiter, args.threshold, args.rewrite_quotations),
         args.model,
         not args.no_nouns,
+        not args.no_quotes,
     )
     with ExitStack() as stack:
         output = stack.enter_context(open_output(args.output, files))
@@ -107,7 +108,7 @@ def evaluate(args: Namespace) -> int:
     from ..training.corpora.coreference import read_rucoco_file
     from ..training.evaluate import judge
 
-    nlp, documents, status = load_pipeline(args.model, not args.no_nouns), [], 0
+    nlp, documents, status = load_pipeline(args.model, not args.no_nouns, not args.no_quotes), [], 0
     for name in list_files(args.files):
         try:
             documents.append(read_rucoco_file(Path(name)))

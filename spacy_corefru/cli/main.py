@@ -14,6 +14,7 @@ EXAMPLES = {
     "annotate": """
   corefru annotate --example
   corefru annotate news/ -o persons.csv
+  corefru annotate news/ --format quotes-csv -o quotes.csv
   corefru annotate feed.jsonl --text-field body --id-field url --jobs 2 -o out.jsonl
   cat article.txt | corefru annotate - --format conllu""",
     "resolve": """
@@ -25,7 +26,7 @@ EXAMPLES = {
   corefru evaluate my_gold/ --model trained/model-best""",
 }
 SUMMARIES = {
-    "annotate": "list the persons and pronoun links of each document",
+    "annotate": "list the persons, pronoun links and quotations of each document",
     "resolve": "replace pronouns with the names and nouns that they stand for",
     "report": "make a page to read, with the persons marked",
     "evaluate": "score the links against files in RuCoCo's JSON format",
@@ -86,8 +87,9 @@ def build_parser() -> argparse.ArgumentParser:
             _add_input_options(command)
         command.add_argument("--model", metavar="PIPELINE", help="a saved or installed one, in place of the bundled")
         command.add_argument("--no-nouns", action="store_true", help="faster, with no descriptions or chains of things")
+        command.add_argument("--no-quotes", action="store_true", help="faster, with no speakers, and worse in dialogue")
     add = commands["annotate"].add_argument
-    formats = ["jsonl", "csv", "mentions-csv", "conllu"]
+    formats = ["jsonl", "csv", "mentions-csv", "quotes-csv", "conllu"]
     add("--format", choices=formats, help="csv has a row per person (default: by the output's extension, else jsonl)")
     add("--delimiter", choices=[",", ";"], default=",", metavar="MARK", help="for CSV; Russian Excel expects ';'")
     add = commands["resolve"].add_argument

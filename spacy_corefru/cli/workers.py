@@ -28,6 +28,7 @@ class Job:
     settings: OutputSettings
     model: str | None
     nouns: bool
+    quotes: bool
 
     @property
     def writer(self) -> Writer:
@@ -37,7 +38,7 @@ class Job:
 
 class _Worker:
     def __init__(self, job: Job) -> None:
-        self.job, self.nlp = job, ReloadingPipeline(job.model, job.nouns)
+        self.job, self.nlp = job, ReloadingPipeline(job.model, job.nouns, job.quotes)
 
     def __call__(self, batch: _Batch) -> list[str | Problem]:
         try:

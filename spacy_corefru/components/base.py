@@ -23,6 +23,12 @@ _PLACEHOLDER = "x y z "
 Examples = Callable[[], Iterable[Example]]
 
 
+def require_probability(threshold: float | None) -> None:
+    """Raise a `ValueError` if a threshold is set and is no probability."""
+    if threshold is not None and not 0 <= threshold <= 1:
+        raise ValueError(f"threshold is a probability, from 0 to 1, and {threshold} is not.")
+
+
 class Component:
     """A subclass supplies `predict` and `set_annotations`, and `to_arrays` and `from_arrays` if it has weights."""
 

@@ -3,6 +3,8 @@
 A token may be wider than the word in it («Рогов</a», «РФ.Он»), so it answers for what starts inside it.
 """
 
+from functools import cache, partial
+
 from spacy.tokens import Doc, Span, Token
 
 from ..document.groups import is_bare, span_at
@@ -10,6 +12,7 @@ from ..document.index import Annotations, read_annotations
 from ..document.links import StoredLink
 from ..document.names import MENTIONS
 from ..document.person import Person
+from ..document.quote import Quote
 from ..names.record import PersonName
 from ..rewrite.resolved import resolve
 from ..text.text import Extent
@@ -18,6 +21,22 @@ from ..text.text import Extent
 def _persons(doc: Doc) -> list[Person]:
     found = read_annotations(doc)
     return [found.person(doc, i) for i in range(len(found.persons))]
+
+
+def _quotes(doc: Doc) -> list[Quote]:
+    found = read_annotations(doc)
+    person = cache(partial(found.person, doc))
+    return [
+        Quote(
+            tuple(span_at(doc, extent) for extent in quote.extents),
+            quote.kind,
+            None if quote.speaker is None else person(quote.speaker),
+            None if quote.source is None else span_at(doc, quote.source),
+            tuple(map(person, quote.addressees)),
+            quote.score,
+        )
+        for quote in found.quotes
+    ]
 
 
 def _marks_in(found: Annotations, token: Token) -> list[Extent]:
@@ -72,6 +91,7 @@ def _antecedent_score(token: Token) -> float | None:
 def register_extensions() -> None:
     """Adding a component does this. Call it to read stored Docs in a program that builds no pipeline."""
     Doc.set_extension("persons", getter=_persons, force=True)
+    Doc.set_extension("quotes", getter=_quotes, force=True)
     Doc.set_extension("resolved_text", getter=lambda doc: resolve(doc).text, force=True)
     Doc.set_extension("resolved_edits", getter=lambda doc: resolve(doc).edits, force=True)
     Span.set_extension("person_name", getter=_person_name, force=True)

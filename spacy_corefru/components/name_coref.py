@@ -12,10 +12,9 @@ from spacy.training import Example
 from spacy.vocab import Vocab
 from thinc.api import Linear
 
-from ..document.clusters import clusters_renewed
+from ..document.clusters import clusters_renewed, remove_later_layers
 from ..document.gold import gold_persons
 from ..document.names import MENTIONS, as_stored, read_mentions, write_names
-from ..document.nouns import remove_chains
 from ..document.persons import StoredPerson, has_persons, read_persons, write_persons
 from ..document.texts import text_of, texts_of, word_range, word_ranges
 from ..evaluation.counts import Scores
@@ -104,7 +103,7 @@ class NameCoref(Trainable):
                 if new_names is not None:
                     write_names(doc, as_stored(text_of(doc), new_names))
                 if not has_persons(doc) or persons != read_persons(doc):
-                    remove_chains(doc)
+                    remove_later_layers(doc)
                 write_persons(doc, persons, self.cluster_prefix)
 
     def has_gold(self, reference: Doc) -> bool:

@@ -8,10 +8,10 @@ from spacy.training import Example
 
 from ..document.clusters import DEFAULT_PREFIX, clusters_renewed, stored_prefix
 from ..document.gold import gold_chains
-from ..document.index import read_annotations
-from ..document.links import LINKS, StoredLink, has_links
+from ..document.links import LINKS, StoredLink, has_links, read_links
 from ..document.nouns import StoredPhrase, has_chains, write_chains
 from ..document.persons import has_persons, read_named
+from ..document.readings import require_links
 from ..document.texts import texts_of
 from ..evaluation.counts import Scores
 from ..evaluation.scorers import score_chains
@@ -32,7 +32,9 @@ class NounCoref(NetworkComponent):
 
     def predict(self, docs: Sequence[Doc]) -> list[list[list[StoredPhrase]]]:
         """The chains of each Doc, which is left as it is."""
-        texts, links = texts_of(docs), list(map(_links, docs))
+        for doc in docs:
+            require_links(doc, self.factory)
+        texts, links = texts_of(docs), list(map(read_links, docs))
         antecedents = [
             {text.word_at(start) for link in own for start, _ in link.heads}
             for text, own in zip(texts, links, strict=True)
@@ -58,14 +60,6 @@ class NounCoref(NetworkComponent):
     def score(self, examples: Iterable[Example], **kwargs: Any) -> Scores:
         """`lea_p`, `lea_r` and `lea_f`."""
         return score_chains(example for example in examples if self.has_gold(example.reference))
-
-
-def _links(doc: Doc) -> list[StoredLink]:
-    links = read_annotations(doc).links
-    if not has_persons(doc) or not has_links(doc):
-        missing = "pronoun_anaphora" if has_persons(doc) else "name_coref"
-        raise ValueError(f"noun_coref builds on {missing}. Add that to the pipeline before it.")
-    return list(links.values())
 
 
 def _with_speakers(text: Text, chains: list[list[Phrase]], links: list[StoredLink]) -> list[list[StoredPhrase]]:

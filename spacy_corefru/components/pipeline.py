@@ -10,7 +10,7 @@ from spacy.tokens import Doc
 
 from ..limits import MOST_CHARACTERS, too_long
 
-COMPONENTS = ("person_mentions", "name_coref", "pronoun_anaphora", "noun_coref")
+COMPONENTS = ("person_mentions", "name_coref", "pronoun_anaphora", "noun_coref", "quote_speakers")
 TOKENIZER_CACHE = 100_000
 """spaCy's default of 10,000 strings is small for an inflected language."""
 _MANY_MARKS = re.compile(r"(?:[^\W_]*[\W_]){12}|.{200}")
@@ -18,7 +18,7 @@ _MANY_MARKS = re.compile(r"(?:[^\W_]*[\W_]){12}|.{200}")
 which changes no result: the components find the words in it themselves."""
 
 
-def load_pipeline(model: str | None, nouns: bool = True) -> Language:
+def load_pipeline(model: str | None, nouns: bool = True, quotes: bool = True) -> Language:
     """A saved or installed pipeline, or the bundled components."""
     nlp = spacy.load(model) if model else spacy.blank("ru")
     for factory in () if model else COMPONENTS:
@@ -26,7 +26,8 @@ def load_pipeline(model: str | None, nouns: bool = True) -> Language:
     factories = {name: nlp.get_pipe_meta(name).factory for name in nlp.pipe_names}
     if set(factories.values()).isdisjoint(COMPONENTS):
         raise ValueError(f"the pipeline {model} has none of the components {', '.join(COMPONENTS)}")
-    for name in (name for name, factory in factories.items() if factory == "noun_coref" and not nouns):
+    wanted = {"noun_coref": nouns, "quote_speakers": quotes}
+    for name in (name for name, factory in factories.items() if not wanted.get(factory, True)):
         nlp.remove_pipe(name)
     if isinstance(nlp.tokenizer, Tokenizer):
         nlp.tokenizer.max_cache_size = TOKENIZER_CACHE
@@ -43,8 +44,8 @@ class ReloadingPipeline:
 
     most_new_strings = 200_000
 
-    def __init__(self, model: str | None, nouns: bool = True) -> None:
-        self._arguments = model, nouns
+    def __init__(self, model: str | None, nouns: bool = True, quotes: bool = True) -> None:
+        self._arguments = model, nouns, quotes
         self._load()
 
     def _load(self) -> None:

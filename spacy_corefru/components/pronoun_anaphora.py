@@ -9,11 +9,10 @@ from spacy.training import Example
 from ..anaphora.candidates import Anaphors, Candidates, find_anaphors, find_candidates
 from ..anaphora.decoding import LikelyCandidates, best_links
 from ..anaphora.ranking import Cases, likeliest_case, rank_candidates
-from ..document.clusters import DEFAULT_PREFIX, clusters_renewed, stored_prefix
-from ..document.gold import gold_chains
+from ..document.clusters import DEFAULT_PREFIX, clusters_renewed, remove_later_layers, stored_prefix
+from ..document.gold import gold_chains, knows_persons_only
 from ..document.links import StoredLink, has_links, read_links, write_links
 from ..document.names import MENTIONS
-from ..document.nouns import remove_chains
 from ..document.persons import has_persons, read_named
 from ..document.texts import texts_of
 from ..evaluation.counts import Scores
@@ -21,7 +20,7 @@ from ..evaluation.scorers import score_links
 from ..learning.answers import pronouns_lesson
 from ..learning.lessons import Lesson, join_lessons
 from ..text.text import Text
-from .base import Component
+from .base import Component, require_probability
 from .trainable import NetworkComponent
 
 THRESHOLD = 0.4
@@ -41,8 +40,7 @@ class PronounLinker(Component):
 
     def __init__(self, *arguments: Any, threshold: float | None, cluster_prefix: str | None) -> None:
         super().__init__(*arguments)
-        if threshold is not None and not 0 <= threshold <= 1:
-            raise ValueError(f"threshold is a probability, from 0 to 1, and {threshold} is not.")
+        require_probability(threshold)
         self.threshold, self.cluster_prefix = threshold, cluster_prefix
 
     def predict(self, docs: Sequence[Doc]) -> list[list[StoredLink]]:
@@ -57,10 +55,12 @@ class PronounLinker(Component):
         if not candidates or not candidates.heads:
             return []
         options, cases = self.rank(doc, text, anaphors, candidates)
-        return [
-            StoredLink(text.of_word(word), list(map(text.of_word, heads)), score, likeliest_case(text, word, cases))
-            for word, heads, score in best_links(anaphors, candidates, options)
-        ]
+        links, has_speech = [], bool(text.speech.speeches)
+        for word, heads, score, rivals in best_links(anaphors, candidates, options):
+            kept = tuple((text.of_word(head)[0], round(chance, 4)) for head, chance in rivals if has_speech)
+            case = likeliest_case(text, word, cases)
+            links.append(StoredLink(text.of_word(word), list(map(text.of_word, heads)), score, case, kept))
+        return links
 
     def set_annotations(self, docs: Sequence[Doc], links: Sequence[list[StoredLink]]) -> None:
         """Write what `predict` gave."""
@@ -68,7 +68,7 @@ class PronounLinker(Component):
             prefix = self.cluster_prefix or stored_prefix(doc, MENTIONS) or DEFAULT_PREFIX
             with clusters_renewed(doc, prefix):
                 if own != read_links(doc):
-                    remove_chains(doc)
+                    remove_later_layers(doc)
                 write_links(doc, own, prefix)
 
     def has_gold(self, reference: Doc) -> bool:
@@ -93,6 +93,10 @@ class PronounAnaphora(PronounLinker, NetworkComponent):
     def rank(self, doc: Doc, text: Text, anaphors: Anaphors, candidates: Candidates) -> tuple[LikelyCandidates, Cases]:
         """The likely candidates and cases of each anaphor."""
         return rank_candidates(self.loaded_model, text, anaphors, candidates)
+
+    def is_labelled(self, reference: Doc) -> bool:
+        """Pronouns that are marked with their persons teach too."""
+        return self.has_gold(reference) or knows_persons_only(reference)
 
     def lesson(self, examples: Sequence[Example]) -> Lesson:
         """The right candidates of each pronoun."""

@@ -14,8 +14,9 @@ from .groups import is_bare, read_attrs, span_at
 from .index import PERSONS, Annotations, has_lost_results, read_annotations
 from .links import LINKS
 from .names import MENTIONS, as_stored, has_names, read_names, write_names
-from .nouns import NOUNS, remove_chains
-from .persons import are_outdated, has_persons, mark_outdated
+from .nouns import NOUNS
+from .persons import StoredPerson, are_outdated, has_persons, mark_outdated
+from .quotes import QUOTES
 from .texts import text_of
 
 DEFAULT_PREFIX = "coref_clusters"
@@ -38,6 +39,8 @@ def find_entities(found: Annotations) -> Chains:
         clusters.update((i, set(person.mentions)) for i, person in enumerate(found.persons))
     for i, chain in enumerate(found.chains):
         clusters[found.chain_owners.get(i, (i,))] = {phrase.extent for phrase in chain}
+    for i, descriptions in enumerate(found.descriptions):
+        clusters.setdefault(i, set(found.persons[i].mentions)).update(descriptions)
     for link in found.links.values():
         members: list[Hashable] = []
         for head in link.heads:
@@ -74,10 +77,16 @@ def _remove_clusters(doc: Doc, prefix: str | None) -> None:
     doomed = []
     if prefix and (has_lost_results(doc) or are_outdated(doc)):
         prefixes.add(prefix)
-        doomed = [key for key in (LINKS, NOUNS) if is_bare(doc, key)]
+        doomed = [key for key in (LINKS, NOUNS, QUOTES) if is_bare(doc, key)]
     for own in filter(None, prefixes):
         doomed += [PERSONS, *cluster_keys(doc, own)]
     for key in doomed:
+        doc.spans.pop(key, None)
+
+
+def remove_later_layers(doc: Doc) -> None:
+    """Remove the chains and the quotations, for when the persons or links that they were built on change."""
+    for key in (NOUNS, QUOTES):
         doc.spans.pop(key, None)
 
 
@@ -90,7 +99,7 @@ def replace_names(doc: Doc, mentions: Sequence[Mention]) -> None:
     had_persons = has_persons(doc) or are_outdated(doc) or (is_lost and bool(doc.spans.get(PERSONS)))
     if not is_lost:
         _remove_clusters(doc, None)
-        remove_chains(doc)
+        remove_later_layers(doc)
     write_names(doc, names)
     if had_persons:
         mark_outdated(doc)
@@ -111,7 +120,7 @@ def clusters_renewed(doc: Doc, prefix: str) -> Iterator[None]:
 
 
 def _write_clusters(doc: Doc, found: Annotations, prefix: str) -> None:
-    labels = _distinct_labels([person.identity.name for person in found.persons])
+    labels = person_labels(found.persons)
     spans = [span_at(doc, extent, labels[i]) for extent, i in sorted(found.owners.items())]
     doc.spans[PERSONS] = SpanGroup(doc, name=PERSONS, spans=spans)
     write_chain_groups(doc, find_entities(found), prefix)
@@ -125,11 +134,11 @@ def write_chain_groups(doc: Doc, chains: Chains, prefix: str = DEFAULT_PREFIX) -
         doc.spans[f"{prefix}_{i}"] = SpanGroup(doc, name=f"{prefix}_{i}", attrs=attrs, spans=spans)
 
 
-def _distinct_labels(names: Sequence[str]) -> list[str]:
-    """displaCy writes labels into HTML as they are, so they are escaped."""
+def person_labels(persons: Sequence[StoredPerson]) -> list[str]:
+    """A distinct one for each. displaCy writes labels into HTML as they are, so they are escaped."""
     seen: Counter[str] = Counter()
     labels = []
-    for name in names:
+    for name in (person.identity.name for person in persons):
         seen[name.upper()] += 1
         count = seen[name.upper()]
         labels.append(html.escape(name, quote=False) + (f" ({count})" if count > 1 else ""))

@@ -10,7 +10,11 @@ from .names import MENTIONS
 UNSURE = "unsure_mentions"
 """A span group of words that may or may not be names. They teach nothing, and are not scored."""
 PARTIAL = "partial_clusters"
-"""A key of `user_data`: the clusters leave pronouns unmarked, so an unmarked one teaches nothing."""
+"""A key of `user_data`: the gold leaves some pronouns and titles unmarked, so an unmarked one teaches nothing."""
+NO_PERSON = "-"
+"""Where the gold is partial, the label in `persons` of a pronoun or a title that stands for none of its people."""
+NARRATOR = "narrator"
+"""The label of a narrator who has no name."""
 PERSON_LABELS = ("PER", "PERSON")
 
 
@@ -43,3 +47,8 @@ def gold_chains(doc: Doc, prefix: str | None = None) -> Chains:
         [[(span.start_char, span.end_char) for span in doc.spans[key]] for key in keys],
         [[places[member] for member in doc.spans[key].attrs.get("includes", ()) if member in places] for key in keys],
     )
+
+
+def knows_persons_only(doc: Doc) -> bool:
+    """Whether the gold of pronouns is not in clusters but in `persons`, which then has only some of them."""
+    return bool(doc.user_data.get(PARTIAL)) and bool(doc.spans.get(PERSONS)) and not gold_chains(doc).mentions

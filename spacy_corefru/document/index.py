@@ -11,9 +11,10 @@ from ..text.text import Extent
 from .groups import is_bare, read_attrs
 from .links import LINKS, read_links
 from .names import MENTIONS, read_names
-from .nouns import NOUNS, has_chains, read_chains
+from .nouns import NOUNS, StoredPhrase, has_chains, read_chains
 from .person import Person
 from .persons import read_persons
+from .quotes import QUOTES, read_quotes
 
 PERSONS = "persons"
 
@@ -25,20 +26,46 @@ class Annotations:
         self.sources = _sources(doc)
         self.names = {name.extent: name.name for name in read_names(doc)}
         self.persons = read_persons(doc)
-        self.links = {link.pronoun[0]: link for link in read_links(doc)}
+        self.quotes, titles, changed = read_quotes(doc)
+        links = {link.pronoun[0]: link for link in (*read_links(doc), *changed)}
+        self.links = {start: links[start] for start in sorted(links) if links[start].heads}
         """By the pronoun's first character."""
-        self.chains = read_chains(doc)
         self.has_chains = has_chains(doc)
+        self.titles: dict[int, int] = {}
+        """By its first character, the person of each title that `noun_coref` has not given to one."""
+        self.descriptions: list[list[Extent]] = [[] for _ in self.persons]
+        self._name_extents = sorted(self.names)
+        self.chains = self._without_titles(read_chains(doc), titles)
         self.chain_of_head = {head: i for i, chain in enumerate(self.chains) for own in chain for head in own.heads}
         self.owners = {extent: i for i, person in enumerate(self.persons) for extent in person.mentions}
         """The person of each name, description and pronoun."""
         self.chain_owners: dict[int, int] = {}
-        self.descriptions: list[list[Extent]] = [[] for _ in self.persons]
         self.pronouns: list[list[Extent]] = [[] for _ in self.persons]
-        self._name_extents = sorted(self.names)
-        self._phrase_owners: dict[Extent, int] = {}
+        self._phrase_owners = {extent: i for i, extents in enumerate(self.descriptions) for extent in extents}
         self._give_chains_to_persons()
         self._give_pronouns_to_persons()
+
+    def _without_titles(
+        self, chains: list[list[StoredPhrase]], titles: list[tuple[Extent, int]]
+    ) -> list[list[StoredPhrase]]:
+        """Give the titles to their persons, each with its phrase. A chain of no name loses them, and any linked «я»."""
+        free = {extent[0]: (extent, person) for extent, person in titles}
+        kept = []
+        for chain in chains:
+            is_named = any(self.name_at(head) for phrase in chain for head in phrase.heads)
+            kept.append(list[StoredPhrase]())
+            for phrase in (phrase for phrase in chain if is_named or phrase.heads[0] not in self.links):
+                found = [free.pop(head) for head in phrase.heads if head in free]
+                if is_named or not found:
+                    kept[-1].append(phrase)
+                else:
+                    self.titles |= dict.fromkeys(phrase.heads, found[0][1])
+                    self.descriptions[found[0][1]].append(phrase.extent)
+        taken = {phrase.extent for chain in chains for phrase in chain}
+        for extent, person in (own for own in free.values() if own[0] not in taken):
+            self.titles[extent[0]] = person
+            self.descriptions[person].append(extent)
+        return list(filter(None, kept))
 
     def _give_chains_to_persons(self) -> None:
         for i, chain in enumerate(self.chains):
@@ -47,6 +74,7 @@ class Annotations:
                 self.chain_owners[i] = owner
                 self._phrase_owners |= {phrase.extent: owner for phrase in chain}
                 self.descriptions[owner] += [phrase.extent for phrase, own in zip(chain, named, strict=True) if not own]
+        self.descriptions = list(map(sorted, self.descriptions))
         self.owners = {extent: i for i, extents in enumerate(self.descriptions) for extent in extents} | self.owners
 
     def _give_pronouns_to_persons(self) -> None:
@@ -67,7 +95,7 @@ class Annotations:
 
     def owner_of_head(self, character: int) -> int | None:
         """The person whom the word that starts here names or describes."""
-        owner = self._named_at(character)
+        owner = self.titles.get(character, self._named_at(character))
         return self.chain_owners.get(self.chain_of_head.get(character, -1)) if owner is None else owner
 
     def owner_of_word(self, character: int) -> int | None:
@@ -86,7 +114,7 @@ class Annotations:
 
     @cached_property
     def _marks(self) -> Sequence[Extent]:
-        heads = ((head, head + 1) for head in self.chain_of_head)
+        heads = ((head, head + 1) for head in (*self.chain_of_head, *self.titles))
         return sorted({*self.names, *self._phrase_owners, *heads, *(link.pronoun for link in self.links.values())})
 
     def marks_from(self, start: int, end: int) -> Iterator[Extent]:
@@ -103,12 +131,12 @@ _KEPT: "WeakKeyDictionary[Doc, Annotations]" = WeakKeyDictionary()
 
 
 def _sources(doc: Doc) -> list[object]:
-    return [read_attrs(doc, key) for key in (MENTIONS, LINKS, NOUNS)]
+    return [read_attrs(doc, key) for key in (MENTIONS, LINKS, NOUNS, QUOTES)]
 
 
 def has_lost_results(doc: Doc) -> bool:
     """Whether the Doc has our groups without what they stored, as after `Doc.from_docs`."""
-    if is_bare(doc, LINKS) or is_bare(doc, NOUNS):
+    if is_bare(doc, LINKS) or is_bare(doc, NOUNS) or is_bare(doc, QUOTES):
         return True
     # Bare names are a user's own, unless the clusters that we made from them are still there.
     has_clusters = is_bare(doc, MENTIONS) and (LINKS in doc.spans or any(key.endswith("_1") for key in doc.spans))

@@ -32,8 +32,3 @@ def write_chains(doc: Doc, chains: Sequence[Sequence[StoredPhrase]]) -> None:
     """Replace the chains."""
     rows = [[[*phrase.extent, phrase.heads] for phrase in chain] for chain in chains]
     write_group(doc, NOUNS, sorted(phrase.extent for chain in chains for phrase in chain), chains=rows)
-
-
-def remove_chains(doc: Doc) -> None:
-    """For when the persons or links that they were built on change."""
-    doc.spans.pop(NOUNS, None)

@@ -42,5 +42,5 @@ class Person:
 
     @cached_property
     def descriptions(self) -> tuple[Span, ...]:
-        """Noun phrases that mean this person without naming them («глава ведомства»), from `noun_coref`."""
+        """Noun phrases that mean this person without naming them («глава ведомства»)."""
         return tuple(span_at(self._doc, extent) for extent in self._descriptions)

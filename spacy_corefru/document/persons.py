@@ -71,5 +71,7 @@ def read_named(doc: Doc, text: Text) -> list[Named]:
         head = next((i for i in words if not text.key(i).endswith(".")), mention.start)
         person = owners.get(text.extent(mention.start, mention.end))
         gender = mention.name.gender if person is None else persons[person].identity.gender
-        names.append(Named(mention.start, mention.end, head, person, gender, mention.descriptor_head))
+        names.append(
+            Named(mention.start, mention.end, head, person, gender, mention.descriptor_head, mention.name.case)
+        )
     return names

@@ -8,7 +8,6 @@ from spacy.training import Example
 from ..document.clusters import Chains, find_entities
 from ..document.gold import gold_chains, gold_names, gold_persons, unsure_spans
 from ..document.index import read_annotations
-from ..document.links import read_links
 from ..document.names import MENTIONS
 from ..document.texts import text_of, word_range, word_ranges
 from ..russian.pronouns import Kind, kind_of
@@ -17,7 +16,8 @@ from .counts import Counts, Scores
 from .pronouns import GoldChains, score_pronouns
 
 
-def _scores(prefix: str, documents: Iterable[Counts]) -> Scores:
+def prefixed_scores(prefix: str, documents: Iterable[Counts]) -> Scores:
+    """Precision, recall and F1, under the keys that spaCy's tables show."""
     total = sum(documents, Counts())
     values = {"p": total.precision, "r": total.recall, "f": total.f1}
     return {f"{prefix}_{name}": value if total.gold else None for name, value in values.items()}
@@ -36,7 +36,7 @@ def _name_counts(example: Example) -> Counts:
 def score_names(examples: Iterable[Example]) -> Scores:
     """Exact spans. They are also given under the keys that `spacy evaluate --spans-key person_mentions` prints."""
     counts = [_name_counts(example) for example in examples if gold_names(example.reference) is not None]
-    return _scores("names", counts) | _scores(f"spans_{MENTIONS}", counts)
+    return prefixed_scores("names", counts) | prefixed_scores(f"spans_{MENTIONS}", counts)
 
 
 def person_counts(example: Example) -> Counts:
@@ -52,13 +52,17 @@ def person_counts(example: Example) -> Counts:
 
 def score_persons(examples: Iterable[Example]) -> Scores:
     """`person_counts` over the examples."""
-    return _scores("persons", map(person_counts, examples))
+    return prefixed_scores("persons", map(person_counts, examples))
 
 
 def answers_of(doc: Doc, kind: Kind) -> dict[int, list[int]]:
     """The links of one kind of pronoun, by the first characters of the pronoun and its heads."""
     text = text_of(doc)
-    links = (link for link in read_links(doc) if kind_of(text.key(text.word_at(link.pronoun[0]))) == kind)
+    links = (
+        link
+        for link in read_annotations(doc).links.values()
+        if kind_of(text.key(text.word_at(link.pronoun[0]))) == kind
+    )
     return {link.pronoun[0]: [start for start, _ in link.heads] for link in links}
 
 
@@ -69,7 +73,7 @@ def score_links(examples: Iterable[Example], prefix: str | None) -> Scores:
         gold = GoldChains(example.reference.text, *gold_chains(example.reference, prefix))
         return score_pronouns(gold, answers_of(example.predicted, Kind.PERSONAL), Kind.PERSONAL)
 
-    return _scores("pronouns", map(counts, examples))
+    return prefixed_scores("pronouns", map(counts, examples))
 
 
 def predicted_chains(doc: Doc) -> Chains:
@@ -79,4 +83,6 @@ def predicted_chains(doc: Doc) -> Chains:
 
 def score_chains(examples: Iterable[Example]) -> Scores:
     """LEA on exact spans."""
-    return _scores("lea", (lea(gold_chains(own.reference), predicted_chains(own.predicted)) for own in examples))
+    return prefixed_scores(
+        "lea", (lea(gold_chains(own.reference), predicted_chains(own.predicted)) for own in examples)
+    )

@@ -6,7 +6,7 @@ from spacy.training import Example
 from ..anaphora.candidates import Named, find_anaphors, find_candidates
 from ..anaphora.features import ARTIFICIAL, NONE, PairMaker
 from ..anaphora.ranking import ANTECEDENT
-from ..document.gold import PARTIAL, gold_chains, gold_names, unsure_spans
+from ..document.gold import PARTIAL, gold_chains, gold_names, knows_persons_only, unsure_spans
 from ..document.names import has_names
 from ..document.persons import read_named
 from ..document.texts import text_of, word_range
@@ -20,8 +20,9 @@ from ..nouns.features import LinkMaker
 from ..nouns.heads import find_heads
 from ..nouns.ranking import LINK
 from ..text.text import Text
-from .labels import head_mentions, right_pairs
+from .labels import head_mentions, pairs_by_persons, right_pairs
 from .lessons import Lesson, make_lesson
+from .speech_gold import gold_owners
 
 
 def names_lesson(example: Example) -> Lesson:
@@ -51,6 +52,11 @@ def pronouns_lesson(example: Example, prefix: str | None) -> Lesson:
     if not len(anaphors) or not candidates.heads:
         return make_lesson(text, reference)
     pairs, rows = PairMaker(text, candidates).choices(anaphors)
+    if knows_persons_only(reference):
+        known, right = pairs_by_persons(gold_owners(text, reference), text, candidates, pairs.anaphor, rows)
+        return make_lesson(
+            text, reference, **({ANTECEDENT: (pairs.select(known), right[known])} if known.any() else {})
+        )
     gold = GoldChains(reference.text, *gold_chains(reference, prefix))
     right = right_pairs(text, reference, gold, candidates, pairs.anaphor, rows)
     if reference.user_data.get(PARTIAL):

@@ -1,6 +1,6 @@
 """Which candidates are right for which pronouns, by the gold chains."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 from spacy.tokens import Doc, Span, Token
@@ -33,6 +33,29 @@ def right_pairs(
     covering = [{gold.chain_of(words.starts[word]) for word in heads} for heads in candidates.heads]
     starts = np.flatnonzero(np.diff(pronouns, prepend=-1))
     return right | (judged(covering) & ~spread(np.logical_or, right, starts))
+
+
+def pairs_by_persons(
+    owners: Mapping[int, str], words: Text, candidates: Candidates, pronouns: np.ndarray, rows: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """For each pair: whether gold that marks only some mentions of people can judge it, and whether it is right.
+
+    `owners` has the person of each marked word. A pronoun of no person may have any candidate that is no person.
+    """
+    heads = np.where(candidates.name >= 0, candidates.name, candidates.last)
+    may_be_person = (
+        (candidates.kind >= 0) | (candidates.name >= 0) | (words.has("anim", 0.2) & words.has("sing"))[heads]
+    )
+    labels = [
+        owners.get(head, None if may_be else "") if members == 1 else ""
+        for head, may_be, members in zip(heads.tolist(), may_be_person, candidates.members, strict=True)
+    ]
+    pairs = [
+        (owners.get(word), "" if row == NONE else labels[row])
+        for word, row in zip(pronouns.tolist(), rows.tolist(), strict=True)
+    ]
+    known = np.array([None not in pair for pair in pairs], dtype=bool)
+    return known, np.array([own == other for own, other in pairs], dtype=bool)
 
 
 def head_mentions(words: Text, reference: Doc, gold: GoldChains, names: Sequence[Named] = ()) -> dict[int, GoldNoun]:

@@ -35,7 +35,7 @@ class Lesson(NamedTuple):
         total, gradients = 0.0, {SYNTAX: _syntax_gradient(logits[SYNTAX], self.labels[SYNTAX])}
         for head in (head for head in self.labels if head != SYNTAX):
             if head in self.inputs.pairs:
-                loss, gradients[head] = _marginal_loss(logits[head], self.inputs.pairs[head], self.labels[head])
+                loss, gradients[head] = marginal_loss(logits[head], self.inputs.pairs[head], self.labels[head])
             else:
                 loss, gradients[head] = _cross_entropy(logits[head], self.labels[head])
             total += loss
@@ -59,20 +59,25 @@ def make_lesson(text: Text, reference: Doc, **answers: np.ndarray | tuple[Pairs,
 
 def join_lessons(lessons: Sequence[Lesson]) -> Lesson:
     """One lesson of several that `make_lesson` made."""
-    passages = [lesson.inputs.passages[0] for lesson in lessons]
-    starts = np.cumsum([0, *(len(passage.text) for passage in passages)])
+    heads = dict.fromkeys(head for lesson in lessons for head in lesson.labels)
+    labels = {head: np.concatenate([own.labels[head] for own in lessons if head in own.labels]) for head in heads}
+    return Lesson(join_batches([lesson.inputs for lesson in lessons]), labels)
+
+
+def join_batches(batches: Sequence[Batch]) -> Batch:
+    """One batch of several that have a passage each."""
+    passages = [batch.passages[0] for batch in batches]
+    starts = np.cumsum([0, *(len(passage.wanted) for passage in passages)])
     parts: dict[str, list[Pairs]] = defaultdict(list)
-    for lesson, start in zip(lessons, starts, strict=False):
-        for head, own in lesson.inputs.pairs.items():
+    for batch, start in zip(batches, starts, strict=False):
+        for head, own in batch.pairs.items():
             entities = own.entity + (parts[head][-1].entity.max() + 1 if parts[head] else 0)
             parts[head].append(Pairs(own.anaphor + start, own.first + start, own.last + start, entities, own.features))
     pairs = {
         head: Pairs(*(np.concatenate([getattr(part, column.name) for part in own]) for column in fields(Pairs)))
         for head, own in parts.items()
     }
-    heads = dict.fromkeys(head for lesson in lessons for head in lesson.labels)
-    labels = {head: np.concatenate([own.labels[head] for own in lessons if head in own.labels]) for head in heads}
-    return Lesson(Batch(passages, pairs), labels)
+    return Batch(passages, pairs)
 
 
 def _grammar(text: Text, reference: Doc) -> tuple[np.ndarray, np.ndarray]:
@@ -106,7 +111,7 @@ def _cross_entropy(logits: np.ndarray, labels: np.ndarray) -> tuple[float, np.nd
     return -float(np.log(chances[known, labels[known]]).sum()), gradient
 
 
-def _marginal_loss(logits: np.ndarray, pairs: Pairs, right: np.ndarray) -> tuple[float, np.ndarray]:
+def marginal_loss(logits: np.ndarray, pairs: Pairs, right: np.ndarray) -> tuple[float, np.ndarray]:
     """Any of an anaphor's right candidates will do, so it is their total probability that counts."""
     chances = pairs.softmax(logits)
     total = spread(np.add, chances * right, pairs.starts)

@@ -44,6 +44,19 @@ def scale_rows(X: np.ndarray) -> tuple[np.ndarray, Backprop]:
     return Y, lambda dY: (dY - Y * (np.einsum("ij,ij->i", dY, Y) / width)[:, None]) * scale
 
 
+def damped(encoder: Model, weight: float) -> Model:
+    """The encoder with its rows multiplied by a weight. In training, half of them are dropped."""
+    width, attrs = encoder.get_dim("nO"), {"weight": weight}
+    return Model("damped", _damp, init=initialize_layers, dims={"nO": width}, layers=[encoder], attrs=attrs)
+
+
+def _damp(model: Model, passages: Any, is_train: bool) -> tuple[np.ndarray, Callable]:
+    rows, backprop = model.layers[0](passages, is_train)
+    kept = 2 * np.random.randint(2, size=(len(rows), 1)) if is_train else 1
+    scale = np.asarray(model.attrs["weight"] * kept, dtype="float32")
+    return rows * scale, lambda gradient: backprop(gradient * scale)
+
+
 def sum_rows(count: int, indexes: np.ndarray, rows: np.ndarray) -> np.ndarray:
     """A table of `count` rows, with each of `rows` added to the one that it has the index of."""
     table = np.zeros((count, rows.shape[1]), dtype="float32")

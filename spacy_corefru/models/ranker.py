@@ -30,9 +30,13 @@ class Pairs:
 
     def renumbered(self) -> tuple[np.ndarray, "Pairs"]:
         """The words that the pairs have, and the pairs with each word given by its place among them."""
-        words, places = np.unique(np.concatenate([self.anaphor, self.first, self.last]), return_inverse=True)
-        anaphor, first, last = places.reshape(3, -1)
-        return words, Pairs(anaphor, first, last, self.entity, self.features)
+        words = np.unique(np.concatenate([self.anaphor, self.first, self.last]))
+        return words, self.among(words)
+
+    def among(self, words: np.ndarray) -> "Pairs":
+        """The pairs with each word given by its place among these, which are in order."""
+        anaphor, first, last = (words.searchsorted(own) for own in (self.anaphor, self.first, self.last))
+        return Pairs(anaphor, first, last, self.entity, self.features)
 
     def select(self, rows: np.ndarray) -> "Pairs":
         """Some of the pairs."""

@@ -30,6 +30,8 @@ def weigh_context(text: Text, start: int, end: int, lexicon: Lexicon, predicted:
         cases = [weight if case in governed else weight * 0.05 for case, weight in zip(CASES, cases, strict=True)]
     if "_" in text.key(start - 1) + text.key(start - 2):
         cases[NOMINATIVE] += 10  # A signature: «Бухгалтер ____ Гусева Н.А.»
+    if {text.key(start - 2), text.key(start - 1)} == {"меня", "зовут"}:
+        cases[NOMINATIVE] += 100  # The verb has its object already: «Меня зовут Валентина».
     evidence = {MASC: cases, FEM: [weight * 0.7 for weight in cases]}
     title = _title_before(text, start, lexicon)
     if title:

@@ -18,7 +18,6 @@ from ..russian.pronouns import ANY, PLURAL, POSSESSIVE, PRONOUNS, SINGULAR, poss
 from ..russian.spelling import fold
 from ..russian.word_lists import word_list
 from ..text.changes import Change
-from ..text.quotations import exact_words
 from ..text.text import Text
 from .phrases import phrase
 from .roles import PRONOUN_ROLES, Role, bundled_role_network, role_chances
@@ -79,7 +78,7 @@ def find_replacements(
     if not has_links(doc):
         raise ValueError("Resolved text needs pronoun links. Add pronoun_anaphora to the pipeline.")
     source, words = doc.text, text_of(doc)
-    quoted = exact_words(words)
+    quoted = words.speech.exact_words
     links = {words.word_at(link.pronoun[0]): link for link in found.links.values() if link.score >= threshold}
     pronouns = [i for i in links if possible_cases(words.key(i)) and (quotations or not quoted[i])]
     if not pronouns:

@@ -31,6 +31,9 @@ PRONOUNS = {
     for kind in Kind
     for form in word_table("pronouns")[kind.name.lower()]
 }
+I_FORMS = tuple(form for form, own in PRONOUNS.items() if own.kind == Kind.SPEAKER and own.agrees != ANY)
+WE_FORMS = tuple(form for form, own in PRONOUNS.items() if own.kind == Kind.SPEAKER and own.agrees == ANY)
+YOU_FORMS = word_table("pronouns")["addressee"]
 POSSESSIVE = "poss"
 _CASES = {form: tuple(case for case in (*CASE_NAMES, POSSESSIVE) if case in _LABELS[form]) for form in PRONOUNS}
 

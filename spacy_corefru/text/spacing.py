@@ -17,7 +17,7 @@ _WORD_BEFORE = re.compile(r"[^\W\d_]+\Z")
 _WORD = re.compile(r"[^\W\d_]+")
 # Each pattern starts with what it looks for and only then looks behind, which makes the search quick.
 _AFTER_MARK = re.compile(
-    r"[.,;:!?…»)](?=[А-яЁё])(?:(?<=[,;:!?…])|(?<=[^.][»)])(?=[А-ЯЁ])|(?<=[а-яё\d»)\"]\.)(?=[А-ЯЁ])"
+    r"[.,;:!?…»)](?=[А-яЁё])(?:(?<=[,;:!?…])|(?<=[^.\s][»)])(?=[А-ЯЁ])|(?<=[а-яё\d»)\"]\.)(?=[А-ЯЁ])"
     r"|(?<=[А-ЯЁA-Z]{2}\.)(?=[А-ЯЁ][а-яё])|(?<=[а-яё]{5}\.)(?!р[фу]\b))"
 )
 _INNER_CAPITAL = re.compile(r"[А-ЯЁ](?<=[а-яё]{2}[А-ЯЁ])(?:(?P<initials>\.|[А-ЯЁ]\b)|[а-яё]+)")

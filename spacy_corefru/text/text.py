@@ -1,11 +1,15 @@
 """A text as a row of analysed words, with white space reduced to two flags."""
 
 from functools import cache, cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ..russian.morphology import CODES, TRAITS, Word, analyse, code
 from .cutting import cut
+
+if TYPE_CHECKING:
+    from .speech.structure import Structure
 
 Extent = tuple[int, int]
 """The offsets of a stretch of the untouched text: its first character, and the one after its last."""
@@ -17,6 +21,11 @@ _NARROWEST_PAGE, _WIDEST_PAGE = 35, 130
 @cache
 def _sorted_codes(keys: tuple[str, ...]) -> np.ndarray:
     return np.sort(np.array(list(map(code, keys)), dtype="uint32"))
+
+
+def _among(keys: tuple[str, ...], found: np.ndarray) -> np.ndarray:
+    codes = _sorted_codes(keys)
+    return codes.take(codes.searchsorted(found), mode="clip") == found
 
 
 def _may_be_surname(word: Word) -> bool:
@@ -85,8 +94,14 @@ class Text:
         """Whether each word has one of these keys, going by their hashes."""
         flags = self._flags.get(keys)
         if flags is None:
-            codes, found = _sorted_codes(keys), self.codes[:, 0]
-            flags = self._keep(keys, codes.take(codes.searchsorted(found), mode="clip") == found)
+            flags = self._keep(keys, _among(keys, self.codes[:, 0]))
+        return flags
+
+    def has_lemma(self, *lemmas: str) -> np.ndarray:
+        """Whether each word's likeliest lemma is one of these."""
+        flags = self._flags.get(("lemma", lemmas))
+        if flags is None:
+            flags = self._keep(("lemma", lemmas), _among(lemmas, self.codes[:, CODES.index("lemma")]))
         return flags
 
     def _keep(self, question: tuple, flags: np.ndarray) -> np.ndarray:
@@ -165,37 +180,13 @@ class Text:
         return frozenset(self.words[i].lemma for i in inside if self.key(i - 1) not in ('"', "-", ":"))
 
     @cached_property
+    def speech(self) -> "Structure":
+        """Who is quoted where."""
+        from .speech.structure import find_structure  # It reads a `Text`, so it cannot be imported before one.
+
+        return find_structure(self)
+
+    @property
     def quotation(self) -> np.ndarray:
-        """The number of the quotation or dialogue turn that each word is in, from 1; 0 in narration.
-
-        The speaker's tag inside a quotation («Я уйду, — сказал он. — Прощай») is narration.
-        """
-        numbers = np.zeros(len(self), dtype="int32")
-        count = depth = done = 0
-        dialogue = tag = False
-        for i in np.flatnonzero(self.is_any('"', "-") | self.new_line).tolist():
-            numbers[done:i] = count if (depth or dialogue) and not tag else 0
-            done, key = i, self.key(i)
-            if self.new_line[i]:
-                depth, dialogue, tag = 0, key == "-", False
-                count += dialogue
-            if key == '"' and self.opens_quotation(i):
-                count += not (depth or dialogue)
-                depth += 1
-            elif key == '"':
-                depth = max(depth - 1, 0)
-                tag = tag and dialogue
-            elif (
-                key == "-"
-                and (depth or dialogue)
-                and not self.new_line[i]
-                and self.key(i - 1) in (",", *_SENTENCE_ENDS)
-            ):
-                tag = not tag and i + 1 < len(self) and not self.words[i + 1].capitalised
-        numbers[done:] = count if (depth or dialogue) and not tag else 0
-        return numbers
-
-    def opens_quotation(self, i: int) -> bool:
-        """Whether a quotation mark is an opening one."""
-        mark = self.words[i].text
-        return mark in "«„" or (mark != "»" and (not self.glued[i] or self.key(i - 1) in ("(", "[")))
+        """The number of the outermost turn or quoted stretch that each word is in, from 1; 0 in narration."""
+        return self.speech.quotation

@@ -11,6 +11,7 @@ from thinc.api import Model
 from ..document.clusters import Chains
 from ..document.groups import span_at
 from ..document.index import read_annotations
+from ..document.nouns import read_chains
 from ..document.texts import text_of, token_indexes
 from ..evaluation.clusters import lea
 from ..evaluation.counts import Counts, Scores, summary
@@ -21,7 +22,6 @@ from ..models.network import UNKNOWN
 from ..rewrite.resolved import find_replacements
 from ..rewrite.roles import PRONOUN_ROLES
 from ..russian.pronouns import Kind
-from ..text.quotations import exact_words
 from .corpora.document import Document
 from .roles import teacher_role
 
@@ -100,7 +100,7 @@ def replacement_scores(texts: Sequence[Judged], roles: Model) -> Scores:
 
 def _unquoted_pronouns(text: Judged) -> int:
     words = text_of(text.doc)
-    quoted = exact_words(words)
+    quoted = words.speech.exact_words
     return sum(not quoted[words.word_at(start)] for start in text.gold.counted(Kind.PERSONAL))
 
 
@@ -152,9 +152,9 @@ def _named_pronouns(text: Judged, persons: set[int]) -> Counts:
 def _descriptions(text: Judged, named: set[GoldNoun]) -> Counts:
     """A description is right if its head is in its person's gold chain."""
     gold, stored = text.gold, text.stored
-    first_heads = {extent: min(heads) for chain in stored.chains for extent, heads in chain}
+    first_heads = {extent: min(heads) for chain in read_chains(text.doc) for extent, heads in chain}
     given = [
-        (first_heads[extent], text.chain_of_person(i))
+        (first_heads.get(extent, extent[0]), text.chain_of_person(i))
         for i, extents in enumerate(stored.descriptions)
         for extent in extents
     ]

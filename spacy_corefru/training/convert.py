@@ -1,9 +1,11 @@
 """Verify the corpora and convert each split to a DocBin, with the teacher's tags where training uses them."""
 
+import random
 import re
 import warnings
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import product
 from pathlib import Path
 
 import spacy
@@ -14,15 +16,25 @@ from spacy.vocab import Vocab
 from thinc.api import NumpyOps
 
 from ..document.clusters import Chains, write_chain_groups
-from ..document.gold import UNSURE
+from ..document.gold import NO_PERSON, PARTIAL, UNSURE
 from ..document.index import PERSONS
 from ..document.names import MENTIONS
-from .corpora.document import Document
+from ..document.quotes import QUOTES
+from ..document.texts import text_of
+from ..names.finding import parse_names
+from ..names.record import PersonName
+from ..quotes.mentions import is_one_person
+from ..russian.lexicon import default_lexicon
+from ..text.text import Text
+from .corpora.document import Document, GoldName
+from .corpora.labelled import LABELLED, labels_folder, read_labelled, read_scenes
 from .corpora.sources import CORPORA, Source, unpack
+from .titled_novels import with_titles
 from .vectors import build_vectors
 
 PASSAGE_CHARACTERS = 2000
 MOST_PASSAGES = 2000
+TITLED_COPIES = 3
 
 
 def find_teacher(teacher: str, work: Path) -> str:
@@ -64,18 +76,74 @@ def convert(corpora: Path, lists: Path, work: Path, teacher_name: str) -> None:
         for split in source.splits():
             name = f"{source.corpus}.{split}"
             documents = source.read(split)
-            if source.corpus == "dostoevsky":
-                DocBin(docs=(to_doc(blank, novel) for novel in documents)).to_disk(
-                    work / "corpus" / f"{name}.whole.spacy"
-                )
             if source.corpus in ("dostoevsky", "fiction"):
                 documents = [passage for document in documents for passage in passages(document)]
                 documents = documents[:: len(documents) // MOST_PASSAGES + 1]
             docs = teacher.pipe((to_doc(teacher, document) for document in documents), batch_size=16)
             DocBin(docs=docs).to_disk(work / "corpus" / f"{name}.spacy")
             print(f"{name}: {len(documents)} documents", flush=True)
+    convert_speech({source.corpus: source for source in sources}, blank, work / "corpus")
     splits = sorted(path.stem for path in (work / "corpus").glob("*.train.spacy"))
     build_vectors(teacher.vocab, read_docs(Vocab(), work / "corpus", splits), work / "vectors.npz")
+
+
+def convert_speech(sources: dict[str, Source], nlp: Language, folder: Path) -> None:
+    """Write the splits that say who speaks. They need no teacher."""
+
+    def write(name: str, documents: Iterable[Document], is_whole: bool = False) -> None:
+        docs = [
+            with_speech(to_doc(nlp, replace(document, chains=[], includes=[])), document, is_whole)
+            for document in documents
+        ]
+        DocBin(docs=docs, store_user_data=True).to_disk(folder / f"{name}.spacy")
+
+    for split in sources["dostoevsky"].splits():
+        write(f"dostoevsky.{split}.whole", sources["dostoevsky"].read(split))
+    for corpus, split in product(LABELLED, ("train", "dev")):
+        write(f"{corpus}.{split}.speech", read_labelled(sources[corpus], split))
+    write("fiction.train.books", read_labelled(sources["fiction"], "train.books"))
+    for kind in ("speech", "pronouns"):
+        write(
+            f"scenes.train.{kind}", read_scenes(labels_folder(sources["fiction"]) / f"scenes.{kind}.txt"), is_whole=True
+        )
+    rng = random.Random(0)
+    for corpus, originals, copies in (
+        ("dostoevsky", sources["dostoevsky"].read("train"), TITLED_COPIES),
+        ("fiction", read_labelled(sources["fiction"], "train"), 1),
+    ):
+        parsed = [(original, _parsed_names(original)) for original in originals]
+        write(f"{corpus}.train.titled", (with_titles(*own, rng) for own in parsed for _ in range(copies)))
+
+
+def _parsed_names(novel: Document) -> dict[int, PersonName]:
+    """By the grammar alone, since no tagger is trained yet."""
+    text = Text(novel.text)
+    ranges = dict(sorted(text.between(name.start, name.end) for name in novel.names)).items()
+    return {text.of_word(own.start)[0]: own.name for own in parse_names(text, ranges, None, default_lexicon())}
+
+
+def with_speech(doc: Doc, document: Document, is_whole: bool) -> Doc:
+    """Add the gold speakers, titles and pronouns. `is_whole` says that an unmarked one stands for no person."""
+    marked = {own.start for own in (*document.names, *document.references)}
+    text = text_of(doc)
+    mentions = (text.of_word(i) for i in range(len(text)) if is_whole and _may_be_person(text, i))
+    unmarked = [GoldName(*extent) for extent in mentions if extent[0] not in marked]
+    for own in (*document.references, *unmarked):
+        if span := doc.char_span(own.start, own.end, own.person or NO_PERSON, alignment_mode="expand"):
+            doc.spans[PERSONS].append(span)
+    doc.spans[QUOTES] = []
+    for speech in document.speeches:
+        speaker, addressee = (own[0] if len(own) == 1 else "" for own in (speech.speakers, speech.addressees))
+        if span := doc.char_span(speech.start, speech.end, speaker, addressee, alignment_mode="expand"):
+            doc.spans[QUOTES].append(span)
+    doc.user_data[PARTIAL] = True
+    return doc
+
+
+def _may_be_person(text: Text, i: int) -> bool:
+    word = text.words[i]
+    before_name = i + 1 < len(text) and text.words[i + 1].capitalised and not text.sentence_start[i + 1]
+    return is_one_person(text, i) or (word.may_be("anim") and word.may_be("lower") and not before_name)
 
 
 def passages(document: Document) -> Iterator[Document]:

@@ -22,7 +22,9 @@ from .chain_measures import Judged, chain_scores, curve, link_scores, replacemen
 from .convert import read_docs, to_doc
 from .corpora.document import Document
 from .corpora.factrueval import read_book
+from .corpora.labelled import LABELLED, read_labelled
 from .corpora.sources import Source
+from .speech_measures import labelled_scores, novel_scores, reference_scores
 from .wrapping import wrapping_scores
 
 
@@ -109,6 +111,13 @@ def evaluate(nlp: Language, roles: Model, sources: dict[str, Source], split: str
             scores["runormas"] = nominative_scores(
                 partial(_normals, nlp), read_docs(nlp.vocab, converted, [f"runormas.{split}"])
             )
+    scores["speech"] = {"dostoevsky": novel_scores(nlp, sources["dostoevsky"].read(split))}
+    for corpus in LABELLED:
+        if documents := read_labelled(sources[corpus], split):
+            scores["speech"][corpus] = labelled_scores(nlp, documents)
+    for name, labels in (("third_person", split), ("titles", f"{split}.books")):
+        if documents := read_labelled(sources["fiction"], labels):
+            scores["speech"][f"fiction_{name}"] = reference_scores(nlp, documents)[name]
     return scores | {
         corpus: _coreference_scores(nlp, roles, sources[corpus], split, converted) for corpus in ("rucoco", "rucor")
     }

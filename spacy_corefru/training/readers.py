@@ -15,6 +15,7 @@ from .corpora.coreference import read_rucoco_file
 from .editing import without_gold
 from .name_examples import name_examples
 from .pronoun_examples import pronoun_examples
+from .speech_examples import speech_examples
 
 Reader = Callable[[Language], Iterator[Example]]
 
@@ -59,6 +60,11 @@ def chain_stream(
 ) -> Reader:
     """See `pronoun_examples`. `names` is a saved pipeline that finds the persons."""
     return _one_stream(lambda nlp: pronoun_examples(nlp, folder, gold, made, list(couples), _annotator(names), seed))
+
+
+def speech_stream(folder: str, shares: dict[str, float], names: str, pronouns: str, seed: int) -> Reader:
+    """See `speech_examples`. `names` and `pronouns` are the saved pipelines that annotate the examples."""
+    return _one_stream(lambda nlp: speech_examples(nlp, folder, shares, _annotator(names, pronouns), seed))
 
 
 def rucoco_files(folder: str | None) -> Reader:

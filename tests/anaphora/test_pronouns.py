@@ -15,9 +15,11 @@ from support import COURT, NEWS, links, pipeline
         ("Анна Котова забыла свой зонт.", [("свой", "Анна")]),
         ("«Я уйду», — сказал Петров.", [("Я", "Петров")]),
         ("Петров вошёл. Я ждал.", []),
+        ("Олег вошёл.\n— Глеб уехал. Глеб всегда спешит.\nОн снял шапку.", [("Он", "Олег")]),
+        ("«Мы закрываем цех», — заявил директор «Прибоя» Олег Рогов.", [("Мы", "Прибоя")]),
         ("Олег Рогов окончил институт им. Губкина.", []),
         ("Туристы заблудились. Лесник помог им.", [("им.", "Туристы")]),
-        ("Олег Рогов выиграл турнир. Все восхищаются им.", [("им.", "Олег")]),
+        ("Олег Рогов выиграл гонку. Все восхищаются им.", [("им.", "Олег")]),
         ("Туристы встретили лесника. Собака подбежала к ним.", [("ним", "Туристы")]),
         ("Туристы встретили лесника. Собака бежала за ним.", [("ним", "лесника")]),
     ],
@@ -29,6 +31,19 @@ def test_links(nlp, text, expected):
 def test_a_chain_of_pronouns_holds_far_from_the_name(nlp):
     doc = nlp("Вера Рогова проснулась рано. " + "Она открыла окно. Ей было холодно. Потом она долго пила чай. " * 10)
     assert len(doc._.persons[0].pronouns) == 30
+
+
+@pytest.mark.parametrize(
+    ("text", "clash"),
+    [
+        ("Ткаченко молчит. Он ждёт. Он устал. Ткаченко уходит. Она спешит.", {"Он", "Она"}),
+        ("Туристы устали. Им дали чаю. Он уснул.", {"Туристы", "Он"}),
+    ],
+)
+def test_gender_and_number_agree_along_a_chain(text, clash):
+    doc = pipeline(pronoun_anaphora={"threshold": 0.2})(text)
+    clusters = [{span.text for span in group} for key, group in doc.spans.items() if key[-1].isdigit()]
+    assert any(len(cluster) > 1 for cluster in clusters) and not any(clash <= cluster for cluster in clusters)
 
 
 def test_the_threshold_trades_links_for_certainty():

@@ -7,7 +7,7 @@ import pytest
 import spacy
 from spacy import displacy
 from spacy.tokens import Doc, Span
-from support import COMPONENTS, COUPLE, COURT, cast, links, pipeline, snapshot
+from support import ALL, COMPONENTS, COUPLE, COURT, cast, links, pipeline, snapshot
 
 
 def test_names_persons_and_pronouns(nlp):
@@ -110,7 +110,7 @@ def test_tokens_and_entities_stay(nlp):
 
 @pytest.mark.parametrize("prefix", ["coref_clusters", "who"])
 @pytest.mark.parametrize(
-    "names", [COMPONENTS[:2], COMPONENTS, (*COMPONENTS, "noun_coref"), COMPONENTS[1:], COMPONENTS[2:]]
+    "names", [COMPONENTS[:2], COMPONENTS, (*COMPONENTS, "noun_coref"), ALL, COMPONENTS[1:], COMPONENTS[2:]]
 )
 def test_joined_docs_are_refused_until_annotated_again(names, prefix):
     nlp = pipeline(*names, name_coref={"cluster_prefix": prefix}, pronoun_anaphora={"cluster_prefix": prefix})

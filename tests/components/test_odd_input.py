@@ -4,7 +4,7 @@ import textwrap
 import unicodedata
 
 import pytest
-from support import COMPONENTS, COURT, NEWS, cast, pipeline
+from support import ALL, COURT, NEWS, cast, pipeline
 
 from spacy_corefru import limits
 from spacy_corefru.components.pipeline import load_pipeline
@@ -24,13 +24,16 @@ ODD = {
     "both": "Котов и он, " * 1500,
     "a long word": "Он видел " + "Абв" * 16667,
     "hyphens": "Анна" + "-Мария" * 2000,
+    "empty turns": "—\n— ,\n— !\n" * 300,
+    "nested speech": "Он сказал: «" * 500 + "да" + "»" * 500,
+    "labels alone": "Олег:\nАнна:\n" * 300,
     "marks": '«"(—' * 300,
 }
 
 
 @pytest.fixture(scope="module")
 def nlp():
-    return pipeline(*COMPONENTS, "noun_coref")
+    return pipeline(*ALL)
 
 
 def assert_sound(doc, text):
@@ -50,7 +53,7 @@ def test_odd_text_raises_nothing(nlp, kind):
 
 @pytest.mark.parametrize("method", ["tagger", "rules"])
 def test_shuffled_scraps_raise_nothing(method):
-    nlp, rng = pipeline(*COMPONENTS, "noun_coref", person_mentions={"method": method}), random.Random(0)
+    nlp, rng = pipeline(*ALL, person_mentions={"method": method}), random.Random(0)
     scraps = [
         *NEWS.split(),
         *"он их им. её я свой де оглы II А. А.С.Пушкин Ли младший г-н « » ( ) - — , . и с Cook".split(),

@@ -8,7 +8,7 @@ import pytest
 import spacy
 from spacy.tokens import DocBin, Span
 from spacy.training import Example
-from support import COMPONENTS, COURT, NEWS, cast, links, pipeline, snapshot
+from support import COMPONENTS, COURT, NEWS, TALK, cast, links, pipeline, snapshot
 
 ALL = (*COMPONENTS, "noun_coref")
 CHAT = "Вчера кексик скинул макет, а кексик обычно не опаздывает."
@@ -120,3 +120,15 @@ def test_predict_leaves_the_doc_to_set_annotations(full):
         assert doc.to_bytes(exclude=["strings"]) == before
         pipe.set_annotations([doc], predictions)
     assert snapshot(doc) == snapshot(full(NEWS))
+
+
+def test_corrected_speakers_are_training_data(whole, folder):
+    """Here the third turn is Anna's too, and the trained pipeline comes to agree."""
+    corrected = whole(TALK)
+    spans = list(corrected.spans["quote_spans"])
+    spans[3] = Span(corrected, spans[3].start, spans[3].end, "Анна Котова", kb_id="Олег Рогов")
+    corrected.spans["quote_spans"] = spans
+    result = train([corrected], (*COMPONENTS, "quote_speakers"))
+    assert result.returncode == 0, result.stderr
+    speakers = [[quote.speaker.last for quote in nlp(TALK)._.quotes] for nlp in (whole, spacy.load("out/model-best"))]
+    assert speakers == [["Рогов", "Котова", "Рогов", "Котова"], ["Рогов", "Котова", "Котова", "Котова"]]

@@ -9,14 +9,13 @@ import numpy as np
 import pytest
 import spacy
 from spacy.tokens import Doc, DocBin
-from support import COMPONENTS, COUPLE, COURT, NEWS, ROOT, cast, pipeline, snapshot
+from support import ALL, COUPLE, COURT, NEWS, ROOT, TALK, cast, pipeline, snapshot
 
 from spacy_corefru import WeightsError
 from spacy_corefru.formats.writers.json_lines import to_record
 from spacy_corefru.models.weights import dump_arrays, load_arrays
 
-ALL = (*COMPONENTS, "noun_coref")
-TEXTS = [NEWS, COUPLE, "", COURT]
+TEXTS = [NEWS, COUPLE, "", COURT, TALK]
 DOC_ROUTES = {
     "bytes": lambda doc: Doc(spacy.blank("ru").vocab).from_bytes(doc.to_bytes()),
     "DocBin": lambda doc: next(DocBin().from_bytes(DocBin(docs=[doc]).to_bytes()).get_docs(spacy.blank("ru").vocab)),
@@ -110,6 +109,8 @@ def format_1(tmp_path_factory):
 def assert_has_record(doc, path):
     record, stored = json.loads(json.dumps(to_record(doc))), json.loads(path.read_text("utf-8"))
     scores = [[link.pop("score") for link in own["pronouns"]] for own in (record, stored)]
+    for person in record["persons"]:
+        del person["quotes"]
     assert {key: record[key] for key in stored} == stored and stored["chains"]
     assert scores[0] == pytest.approx(scores[1], abs=2e-4)
 
@@ -136,11 +137,11 @@ def test_features_that_were_added_since_saving_have_no_say(nlp):
         return other
 
     key = "antecedent.pair.W"
-    narrow = with_arrays("pronoun_anaphora", lambda arrays: arrays | {key: arrays[key][:, :-5]})
+    narrow = with_arrays("pronoun_anaphora", lambda arrays: arrays | {key: arrays[key][:, :-40]})
     zeroed = with_arrays(
-        "pronoun_anaphora", lambda arrays: arrays | {key: np.pad(arrays[key][:, :-5], [(0, 0), (0, 5)])}
+        "pronoun_anaphora", lambda arrays: arrays | {key: np.pad(arrays[key][:, :-40], [(0, 0), (0, 40)])}
     )
-    assert snapshot(narrow(NEWS)) == snapshot(zeroed(NEWS)) != snapshot(nlp(NEWS))
+    assert snapshot(narrow(TALK)) == snapshot(zeroed(TALK)) != snapshot(nlp(TALK))
     fewer = with_arrays("name_coref", lambda arrays: {name: array[:-9] for name, array in arrays.items()})
     weights = list(nlp.get_pipe("name_coref").weights.values())
     assert list(fewer.get_pipe("name_coref").weights.values()) == weights[:-9] + [0] * 9 != weights

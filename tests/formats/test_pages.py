@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 from playwright.sync_api import sync_playwright
-from support import COUPLE, COURT, NEWS, pipeline
+from support import COUPLE, COURT, NEWS, TALK, pipeline
 
 from spacy_corefru import show
 
@@ -83,3 +83,13 @@ def test_text_stays_text_in_the_report(open_report):
     page = open_report(f"{COURT} {MARKUP}")
     assert page.locator(".text").text_content().strip() == f"{COURT} {MARKUP}"
     assert (page.title(), page.locator("img").count()) == ("Who is in the text", 0)
+
+
+def test_the_report_names_each_speaker(open_report):
+    page = open_report(TALK)
+    tags = page.locator(".speaker")
+    assert [tag.get_attribute("data-p") for tag in tags.all()] == ["1", "2", "1", "2"]
+    assert page.locator(".text p").all_text_contents() == TALK.splitlines()
+    assert "2 quotations" in page.get_by_role("button", name="Олег Рогов").text_content()
+    tags.first.click()
+    assert "Олег Рогов to Анна Котова, direct speech, score " in page.locator("#status").text_content()

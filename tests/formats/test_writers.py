@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 import udapi
 from hard_cases import load
-from support import COUPLE, COURT, NEWS
+from support import COUPLE, COURT, NEWS, TALK
 
 pytestmark = pytest.mark.usefixtures("folder")
 
@@ -61,6 +61,35 @@ def test_csv_of_mentions(corefru, feed):
         ("pronoun", "Она", ""),
         ("name", "Орловой", "Орлова"),
     ]
+
+
+def test_csv_of_quotations(corefru, folder):
+    text = TALK + "\n«=1+1 уже не считаем», — сказал прохожий."
+    (folder / "talk.txt").write_text(text, "utf-8")
+    rows = list(csv.DictReader(io.StringIO(corefru("annotate", "talk.txt", "--format", "quotes-csv")[1])))
+    assert [(row["speaker"], row["source"], row["kind"], row["text"]) for row in rows] == [
+        ("Олег Рогов", "он", "direct", "Анна, ты взяла мой зонт?"),
+        ("Анна Котова", "она", "direct", "Взяла"),
+        ("Олег Рогов", "", "direct", "Так верни его."),
+        ("Анна Котова", "Котова", "reported", "зонт сломан"),
+        ("", "прохожий", "direct", "'=1+1 уже не считаем"),
+    ]
+    assert text[int(rows[0]["start"]) : int(rows[0]["end"])] == "Анна, — спросил он, — ты взяла мой зонт?"
+    assert (float(rows[0]["score"]) > 0.8, rows[-1]["score"]) == (True, "")
+
+
+def test_quotations_are_counted_unless_they_are_turned_off(corefru, folder):
+    (folder / "talk.txt").write_text(TALK, "utf-8")
+    record, without = (json.loads(corefru("annotate", "talk.txt", *options)[1]) for options in ((), ["--no-quotes"]))
+    assert [(quote["speaker"], quote["addressees"]) for quote in record["quotes"][:2]] == [
+        ("P1", ["P2"]),
+        ("P2", ["P1"]),
+    ]
+    assert ([person["quotes"] for person in record["persons"]], without["quotes"]) == ([2, 2], [])
+    rows = csv.DictReader(io.StringIO(corefru("annotate", "talk.txt", "--format", "csv")[1]))
+    assert [row["quotes"] for row in rows] == ["2", "2"]
+    status, _, errors = corefru("annotate", "talk.txt", "--no-quotes", "--format", "quotes-csv")
+    assert status == 1 and "needs quote_speakers" in errors
 
 
 def test_udapi_reads_the_conllu_back(corefru, feed, tmp_path):
@@ -126,7 +155,7 @@ def test_help_fits_a_western_console(command):
 
 
 def test_resolve_rewrites_quotations_when_told(corefru, folder):
-    (folder / "a.txt").write_text(text := "Вошла Анна Орлова.\n— Она устала.", "utf-8")
+    (folder / "a.txt").write_text(text := "Вошла Анна Орлова.\n— Она устала, — сказал судья.", "utf-8")
     assert corefru("resolve", "a.txt", "--threshold", "0")[1] == text
     assert corefru("resolve", "a.txt", "--threshold", "0", "--rewrite-quotations")[1] == text.replace(
         "Она", "Анна Орлова"

@@ -33,10 +33,10 @@ def test_backprop_matches_finite_differences(full):
         start, gradient = layer.get_param(name), layer.get_grad(name)
         if (length := np.linalg.norm(gradient)) > 1e-2:
             values = []
-            for step in (2e-3, -2e-3, 0):
+            for step in (5e-4, -5e-4, 0):
                 layer.set_param(name, start + step * gradient / length)
                 values.append(loss())
-            assert (values[0] - values[1]) / 4e-3 == pytest.approx(length, rel=0.05, abs=2e-3), (layer.name, name)
+            assert (values[0] - values[1]) / 1e-3 == pytest.approx(length, rel=0.05, abs=2e-3), (layer.name, name)
             checked.add(layer.name)
     assert {"hashes", "embed", "layer0.in", "layer1", "layer1.in", "layer2.out", "entity.out"} <= checked
 

@@ -50,6 +50,8 @@ def test_training_learns_the_tiny_corpus(project):
     scores = json.loads((project / "work" / "metrics" / "evaluate.test.json").read_text())
     assert scores["factrueval"]["track2"]["f"] == scores["dostoevsky"]["f"] == scores["runormas"]["exact"] == 1
     assert scores["rucoco"]["personal"]["f"] == scores["rucor"]["personal"]["f"] == 1
+    speakers = scores["speech"]["dostoevsky"]["speakers"], scores["speech"]["rucoco"]
+    assert [(own["f"], own["gold"]) for own in speakers] == [(1, 3), (1, 3)]
 
 
 def test_the_packaged_pipeline_loads(project, tmp_path):

@@ -63,6 +63,7 @@ WRITERS = {
         "jsonl": Writer(JSON_EXTENSIONS, lambda entry, _: to_line({"id": entry.id, **to_record(entry.doc)})),
         "csv": _table(tables.PERSON_COLUMNS, tables.person_rows),
         "mentions-csv": _table(tables.MENTION_COLUMNS, tables.mention_rows),
+        "quotes-csv": _table(tables.QUOTE_COLUMNS, tables.quote_rows),
         "conllu": Writer((".conllu", ".conll"), lambda entry, _: to_conllu(*entry)),
     },
     "resolve": {

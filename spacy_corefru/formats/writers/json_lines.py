@@ -1,6 +1,7 @@
 """A Doc's annotations as one JSON object. Offsets count characters of the untouched text."""
 
 import json
+from collections import Counter
 from typing import Any
 
 from spacy.tokens import Doc
@@ -32,10 +33,11 @@ def to_record(doc: Doc) -> dict[str, Any]:
     def person_id(owner: int | None) -> str | int | None:
         return None if owner is None else stored.persons[owner].id
 
+    counts = Counter(quote.speaker for quote in stored.quotes)
     persons = [
         {"id": person.id, **person.identity._asdict()}
         | {"mentions": list(map(mention, person.mentions)), "pronouns": list(map(stretch, stored.pronouns[i]))}
-        | {"descriptions": list(map(stretch, stored.descriptions[i]))}
+        | {"descriptions": list(map(stretch, stored.descriptions[i])), "quotes": counts[i]}
         for i, person in enumerate(stored.persons)
     ]
     links = [
@@ -52,4 +54,15 @@ def to_record(doc: Doc) -> dict[str, Any]:
         }
         for extents, members in zip(*find_entities(stored), strict=True)
     ]
-    return {"format_version": FORMAT_VERSION, "persons": persons, "pronouns": links, "chains": chains}
+    quotes = [
+        {
+            "spans": list(map(stretch, quote.extents)),
+            "kind": quote.kind,
+            "speaker": person_id(quote.speaker),
+            "source": quote.source and stretch(quote.source),
+            "addressees": list(map(person_id, quote.addressees)),
+            "score": quote.score,
+        }
+        for quote in stored.quotes
+    ]
+    return {"format_version": FORMAT_VERSION, "persons": persons, "pronouns": links, "chains": chains, "quotes": quotes}

@@ -18,6 +18,8 @@ from ...text.text import Extent, Text
 from .notebook import colour
 
 THING_COLOUR = "#ececec"
+_ORDERING = ("name", "pronoun", "mention")
+"""The counts by which the cast is listed."""
 Piece = tuple[str, dict[str, Any]]
 """A stretch of a paragraph, with the attributes of its mark if it has one."""
 
@@ -57,16 +59,17 @@ def to_article(doc: Doc, document: object) -> str:
     persons, things = _persons(found), _things(source, found)
     marks = _marks(text_of(doc), found, persons, things)
     by_mentions = (
-        sorted(figures, key=lambda figure: figure.counts.get("description", 0) - sum(figure.counts.values()))
+        sorted(figures, key=lambda figure: -sum(figure.counts.get(kind, 0) for kind in _ORDERING))
         for figures in (persons, things.values())
     )
-    return str(_macros().article(str(document), _paragraphs(source, found, marks), *by_mentions))
+    return str(_macros().article(str(document), _paragraphs(source, found, marks, _tags(found, persons)), *by_mentions))
 
 
 def _persons(found: Annotations) -> list[_Figure]:
-    figures = []
+    figures, quotes = [], Counter(quote.speaker for quote in found.quotes)
     for i, (_, identity, names) in enumerate(found.persons):
         counts = {"name": len(names), "pronoun": len(found.pronouns[i]), "description": len(found.descriptions[i])}
+        counts["quotation"] = quotes[i]
         figures.append(_Figure(i + 1, colour(i), identity.name, identity.addresses + identity.descriptors, counts))
     return figures
 
@@ -93,8 +96,10 @@ def _marks(
         return things.get(found.chain_of_head.get(character, -1)) if owner is None else persons[owner]
 
     phrases = (phrase for chain in found.chains for phrase in chain if not any(map(found.name_at, phrase.heads)))
-    heads = (min(phrase.heads) for phrase in phrases)
-    marks = {text.of_word(text.word_at(head)): figure_at(head) for head in heads if figure_at(head)}
+    heads = [*(min(phrase.heads) for phrase in phrases), *found.titles]
+    marks: dict[Extent, _Figure | None] = {
+        text.of_word(text.word_at(head)): figure for head in heads if (figure := figure_at(head))
+    }
     for link in found.links.values():
         first, *others = (figure_at(start) for start, _ in link.heads)
         marks[link.pronoun] = first if all(other is first for other in others) else None
@@ -102,17 +107,38 @@ def _marks(
     return marks | {extent: persons[found.owners[extent]] for extent in found.names if extent in found.owners}
 
 
-def _paragraphs(source: str, found: Annotations, marks: dict[Extent, _Figure | None]) -> list[list[Piece]]:
+def _tags(found: Annotations, persons: list[_Figure]) -> dict[int, dict[str, Any]]:
+    """By its first character, the attributes of the tag that names each quotation's speaker."""
+    usual = [Counter(found.names[name].normal for name in own.mentions).most_common(1)[0][0] for own in found.persons]
+    tags = {}
+    for quote in found.quotes:
+        if quote.speaker is not None:
+            speaker, addressees = persons[quote.speaker], (persons[i].name for i in quote.addressees)
+            tags[quote.extents[0][0]] = {
+                "class": f"speaker {quote.kind}",
+                "data-p": speaker.number,
+                "data-name": usual[quote.speaker],
+                "style": f"--c:{speaker.colour}",
+                "title": f"{' to '.join([speaker.name, *addressees])}, {quote.kind} speech, score {quote.score:.2f}",
+            }
+    return tags
+
+
+def _paragraphs(
+    source: str, found: Annotations, marks: dict[Extent, _Figure | None], tags: dict[int, dict[str, Any]]
+) -> list[list[Piece]]:
     """The lines that are not blank. A line break inside a mention does not end one."""
     paragraphs: list[list[Piece]] = [[]]
     done = 0
-    for start, end in [*sorted(marks), (len(source), len(source))]:
+    for start, end in [*sorted([*marks, *((at, at) for at in tags)]), (len(source), len(source))]:
         if start >= done:
             first, *others = re.split(r"\r\n?|\n", source[done:start])
             paragraphs[-1].append((first, {}))
             paragraphs += [[(line, {})] for line in others]
             if start < end:
                 paragraphs[-1].append((source[start:end], _attributes(source, found, (start, end), marks[start, end])))
+            elif start in tags:
+                paragraphs[-1].append(("", tags[start]))
             done = end
     return [pieces for pieces in paragraphs if any(text.strip() for text, _ in pieces)]
 

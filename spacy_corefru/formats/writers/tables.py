@@ -1,4 +1,4 @@
-"""CSV with a row per person or per mention."""
+"""CSV with a row per person, mention or quotation."""
 
 import csv
 import io
@@ -8,6 +8,7 @@ from typing import Any
 
 from spacy.tokens import Doc
 
+from ...document.quotes import has_quotes
 from .json_lines import to_record
 
 Row = Sequence[Any]
@@ -22,8 +23,10 @@ PERSON_COLUMNS = (
     "mentions",
     "pronouns",
     "descriptions",
+    "quotes",
 )
 MENTION_COLUMNS = ("document", "person", "name", "kind", "start", "end", "text", "normal", "score")
+QUOTE_COLUMNS = ("document", "person", "speaker", "source", "kind", "text", "start", "end", "score")
 
 
 def to_csv(rows: Iterable[Row], delimiter: str) -> str:
@@ -50,7 +53,9 @@ def person_rows(doc: Doc, document: Any) -> list[Row]:
     for person in to_record(doc)["persons"]:
         lists = ("; ".join(person[key]) for key in ("addresses", "descriptors"))
         counts = (len(person[key]) for key in ("mentions", "pronouns", "descriptions"))
-        rows.append((document, person["id"], *(person[key] for key in _NAME_COLUMNS), *lists, *counts))
+        rows.append(
+            (document, person["id"], *(person[key] for key in _NAME_COLUMNS), *lists, *counts, person["quotes"])
+        )
     return rows
 
 
@@ -75,3 +80,19 @@ def mention_rows(doc: Doc, document: Any) -> list[Row]:
         for own in person[key]
     ]
     return sorted(rows, key=lambda row: row[MENTION_COLUMNS.index("start")])
+
+
+def quote_rows(doc: Doc, document: Any) -> list[Row]:
+    """Those of `QUOTE_COLUMNS`. The text leaves out the author's words that stand between its offsets."""
+    if not has_quotes(doc):
+        raise ValueError(
+            "quotes-csv needs quote_speakers. Leave out --no-quotes, or add it to the pipeline of --model."
+        )
+    record, rows = to_record(doc), list[Row]()
+    names = {person["id"]: person["name"] for person in record["persons"]}
+    for quote in record["quotes"]:
+        spans, source = quote["spans"], quote["source"] and " ".join(quote["source"]["text"].split())
+        text = " ".join(word for span in spans for word in span["text"].split())
+        who = quote["speaker"], names.get(quote["speaker"]), source
+        rows.append((document, *who, quote["kind"], text, spans[0]["start"], spans[-1]["end"], quote["score"]))
+    return rows

@@ -14,6 +14,16 @@ class GoldName:
     normal: str = ""
 
 
+@dataclass(frozen=True)
+class GoldSpeech:
+    """Spoken words. Persons are given as in `GoldName`, and need not have a name."""
+
+    start: int
+    end: int
+    speakers: tuple[str, ...]
+    addressees: tuple[str, ...] = ()
+
+
 @dataclass
 class Document:
     name: str
@@ -23,3 +33,7 @@ class Document:
     """Stretches that may or may not be names: the tagger is not trained on them."""
     chains: list[list[Extent]] = field(default_factory=list)
     includes: list[list[int]] = field(default_factory=list)
+    speeches: list[GoldSpeech] = field(default_factory=list)
+    """An outer one comes before those inside it."""
+    references: list[GoldName] = field(default_factory=list)
+    """Some of the titles and pronouns that stand for a person. Those of no person stand for none of them."""

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 from xml.etree import ElementTree
 
-from .document import Document, GoldName
+from .document import Document, GoldName, GoldSpeech
 
 NAME_PARTS = ("forename", "surname", "addName")
 BLOCKS = {"p", "head", "l", "lb"}
@@ -18,10 +18,11 @@ def read_fiction(root: Path, name: str) -> Document:
 
 
 def read_dostoevsky(root: Path, name: str) -> Document:
-    """One novel, with its names and their characters."""
+    """One novel, with the characters of its names, titles and speeches."""
     novel = _Novel()
     novel.walk(next(ElementTree.parse(root / "texts" / f"{name}.xml").iterfind(".//{*}body")))
-    return Document(name, "".join(novel.pieces), novel.names, novel.unsure)
+    speeches = sorted(novel.speeches, key=lambda speech: (speech.start, -speech.end))
+    return Document(name, "".join(novel.pieces), novel.names, novel.unsure, speeches=speeches, references=novel.titles)
 
 
 class _Novel:
@@ -31,6 +32,8 @@ class _Novel:
         self.pieces: list[str] = []
         self.length = 0
         self.names: list[GoldName] = []
+        self.titles: list[GoldName] = []
+        self.speeches: list[GoldSpeech] = []
         self.unsure: list[tuple[int, int]] = []
         self.name_words: list[tuple[int, int]] = []
 
@@ -57,11 +60,17 @@ class _Novel:
         elif tag in NAME_PARTS and element.get("type") not in NOT_NAMES:
             if (word := "".join(self.pieces[first_piece:]).rstrip()) != word.lower():
                 self.name_words.append((start, start + len(word)))
+        elif tag == "said" and "false" not in (element.get("aloud"), element.get("direct")):
+            speakers, addressees = (tuple(element.get(key, "").split()) for key in ("who", "toWhom"))
+            self.speeches.append(GoldSpeech(start, self.length, speakers, addressees))
         elif tag == "persName":
             words, ids = self.name_words[first_word:], element.get("ref", "").split()
             del self.name_words[first_word:]
             if words:
                 person = ids[0] if len(ids) == 1 else ""
                 self.names.append(GoldName(min(words)[0], max(end for _, end in words), person))
-            elif (content := "".join(self.pieces[first_piece:])) != content.lower():
+                return
+            if len(ids) == 1:
+                self.titles.append(GoldName(start, self.length, ids[0]))
+            if (content := "".join(self.pieces[first_piece:])) != content.lower():
                 self.unsure.append((start, self.length))

@@ -17,7 +17,7 @@ function choose(article, person) {
   const button = article.querySelector(`aside [data-p="${person}"]`);
   if (button === chosen.button) return;
   clear();
-  chosen = { button, mentions: [...article.querySelectorAll(`.m[data-p="${person}"]`)], at: -1 };
+  chosen = { button, mentions: [...article.querySelectorAll(`.text [data-p="${person}"]`)], at: -1 };
   button.setAttribute("aria-pressed", "true");
   article.classList.add("choosing");
   chosen.mentions.forEach((mention) => mention.classList.add("lit"));
@@ -43,7 +43,7 @@ function step(by) {
 }
 
 document.addEventListener("click", ({ target }) => {
-  const element = target.closest("[data-step], aside button, .m");
+  const element = target.closest("[data-step], aside button, .m, .speaker");
   if (!element) return;
   if (element.dataset.step) return step(Number(element.dataset.step));
   if (element.dataset.p) choose(element.closest("article"), element.dataset.p);
