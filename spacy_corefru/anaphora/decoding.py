@@ -7,14 +7,13 @@ from typing import NamedTuple
 import numpy as np
 
 from ..models.ranker import spread
-from ..russian.pronouns import FEMININE, MASCULINE, Kind
+from ..russian.pronouns import EITHER, FEMININE, MASCULINE, Kind
 from .candidates import NOT_A_PRONOUN, Anaphors, Candidates
 from .features import NONE
 
 NEGLIGIBLE = 0.003
 MOST_ENTITIES = 6
 LEAST_RIVAL = 0.01
-_GENDERS = MASCULINE | FEMININE
 
 LikelyCandidates = dict[int, list[tuple[int, float]]]
 """For each anaphor's word: (candidate, probability) for its likely candidates."""
@@ -111,9 +110,7 @@ def _of_one_gender(links: list[Link], anaphors: Anaphors, candidates: Candidates
     claims = {
         link.pronoun: (persons[link.heads[0]], 1 if agrees[link.pronoun] & MASCULINE else -1)
         for link in links
-        if len(link.heads) == 1
-        and link.heads[0] in persons
-        and agrees[link.pronoun] & _GENDERS in (MASCULINE, FEMININE)
+        if len(link.heads) == 1 and link.heads[0] in persons and agrees[link.pronoun] & EITHER in (MASCULINE, FEMININE)
     }
     votes: dict[int, float] = defaultdict(float)
     for link in (link for link in links if link.pronoun in claims):

@@ -5,8 +5,9 @@ from enum import IntEnum
 from itertools import chain
 from typing import NamedTuple
 
+from ..names.descriptors import compound_start
 from ..russian.morphology import Word
-from ..russian.pronouns import FEMININE, MASCULINE, NEUTER, PLURAL, PRONOUNS
+from ..russian.pronouns import ANY, EITHER, FEMININE, GENDER_CLASSES, MASCULINE, NEUTER, PLURAL, PRONOUNS, SINGULAR
 from ..russian.word_lists import word_list
 from ..text.speech.record import Frame, Speech, Style
 from ..text.text import Text
@@ -14,7 +15,6 @@ from .candidates import Named
 
 FURTHEST_SOURCE, LONGEST_TITLE, LONGEST_VERBLESS = 25, 20, 6
 _CLASSES = {"masc": MASCULINE, "femn": FEMININE, "neut": NEUTER, "plur": PLURAL}
-_GENDERS = {"masc": MASCULINE, "fem": FEMININE, None: MASCULINE | FEMININE}
 _SOMEONE = ("кто", "источник")
 """These are people, though the dictionary does not say so."""
 _SUBJECTS = {"он": MASCULINE, "тот": MASCULINE, "она": FEMININE, "та": FEMININE, "они": PLURAL, "мы": PLURAL}
@@ -44,8 +44,8 @@ def verb_classes(word: Word) -> int:
     """The classes of subject that a verb agrees with, as bits; all, if it does not show them."""
     shown = sum(bit for name, bit in _CLASSES.items() if word.may_be(name))
     if word.may_be("past") or word.may_be("ADJS") or word.may_be("PRTS"):
-        return shown or sum(_CLASSES.values())
-    return PLURAL if word.chance("plur") > 0.9 and word.may_be("VERB") else MASCULINE | FEMININE | NEUTER
+        return shown or ANY
+    return PLURAL if word.chance("plur") > 0.9 and word.may_be("VERB") else SINGULAR
 
 
 def find_sources(text: Text, names: Sequence[Named]) -> list[Source | None]:
@@ -72,7 +72,7 @@ class _Finder:
     def _of_verbless(self, frame: Frame) -> Source | None:
         """«А он мне:», «Олег Рогов:»."""
         words = range(frame.start, frame.end) if frame.end - frame.start <= LONGEST_VERBLESS else ()
-        return next(filter(None, (self._person(i, MASCULINE | FEMININE, frame) for i in words)), None)
+        return next(filter(None, (self._person(i, EITHER, frame) for i in words)), None)
 
     def _of_label(self, frame: Frame) -> Source:
         text = self.text
@@ -133,7 +133,7 @@ class _Finder:
         """The word as a subject that is a person, if it can be one."""
         text, word = self.text, self.text.words[i]
         if name := self.names.get(i):
-            fits = name.case in ("nom", None) and _GENDERS[name.gender] & agrees
+            fits = name.case in ("nom", None) and GENDER_CLASSES[name.gender] & agrees
             return _of_name(name) if fits else None
         if word.key == "я":
             return Source(i, i, i + 1, SourceKind.TELLER)
@@ -159,7 +159,7 @@ class _Finder:
             # «Министр заявила» is right, and «студентка заявил» is not.
             is_woman = word.chance("masc") < 0.01 and word.lemma not in word_list("nouns", "any gender")
             fits = word.may_be("nomn masc") or word.may_be("nomn femn")
-            if fits and agrees & (FEMININE if is_woman else MASCULINE | FEMININE):
+            if fits and agrees & (FEMININE if is_woman else EITHER):
                 return self._with_name(i, frame.end, ("nom", None), agrees)
         return None
 
@@ -179,12 +179,12 @@ class _Finder:
             i -= 1
         return i > 0 and self.text.words[i - 1].chance("PREP") > 0.5
 
-    def _with_name(self, i: int, end: int, cases: Sequence[str | None], agrees: int = MASCULINE | FEMININE) -> Source:
+    def _with_name(self, i: int, end: int, cases: Sequence[str | None], agrees: int = EITHER) -> Source:
         """A title, or the name that follows it: «пресс-секретарь президента Олег Рогов»."""
         text = self.text
         for later in range(i + 1, min(end, i + LONGEST_TITLE)):
             name = self.names.get(later)
-            if name and name.case in cases and _GENDERS[name.gender] & agrees:
+            if name and name.case in cases and GENDER_CLASSES[name.gender] & agrees:
                 return _of_name(name)
             is_aside = text.key(later) == "," and text.words[min(later + 1, end - 1)].chance("GRND") > 0.5
             if not name and (text.speech.finite[later] or text.sentence_start[later] or is_aside):
@@ -252,9 +252,7 @@ class _Finder:
 
     def _phrase(self, head: int, limit: int, kind: SourceKind) -> Source:
         """The noun with its adjectives, its genitives and its name."""
-        text, start, end = self.text, head, head + 1
-        while start > 1 and text.glued[start] and text.key(start - 1) == "-" and text.glued[start - 1]:
-            start -= 2
+        text, start, end = self.text, compound_start(self.text, head), head + 1
         while start > 0 and not text.sentence_start[start] and text.words[start - 1].chance("ADJF") > 0.5:
             start -= 1
         limit = min(limit, head + LONGEST_TITLE)

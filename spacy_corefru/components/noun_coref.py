@@ -7,10 +7,10 @@ from spacy.tokens import Doc
 from spacy.training import Example
 
 from ..document.clusters import DEFAULT_PREFIX, clusters_renewed, stored_prefix
-from ..document.gold import gold_chains
-from ..document.links import LINKS, StoredLink, has_links, read_links
-from ..document.nouns import StoredPhrase, has_chains, write_chains
-from ..document.persons import has_persons, read_named
+from ..document.gold import has_gold_phrases
+from ..document.links import LINKS, StoredLink, read_links
+from ..document.nouns import StoredPhrase, write_chains
+from ..document.persons import read_named
 from ..document.readings import require_links
 from ..document.texts import texts_of
 from ..evaluation.counts import Scores
@@ -49,9 +49,8 @@ class NounCoref(NetworkComponent):
                 write_chains(doc, own)
 
     def has_gold(self, reference: Doc) -> bool:
-        """Whether the Doc has clusters. Those that the other components alone wrote say nothing of noun phrases."""
-        without_nouns = (has_persons(reference) or has_links(reference)) and not has_chains(reference)
-        return not without_nouns and any(gold_chains(reference).mentions)
+        """Whether the Doc has clusters of noun phrases."""
+        return has_gold_phrases(reference)
 
     def lesson(self, examples: Sequence[Example]) -> Lesson:
         """The right links of each head, and the edges of its phrase."""

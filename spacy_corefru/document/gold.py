@@ -4,8 +4,10 @@ from spacy.tokens import Doc, Span
 
 from .clusters import DEFAULT_PREFIX, Chains, cluster_keys, stored_prefix
 from .index import PERSONS
-from .links import LINKS
+from .links import LINKS, has_links
 from .names import MENTIONS
+from .nouns import has_chains
+from .persons import has_persons
 
 UNSURE = "unsure_mentions"
 """A span group of words that may or may not be names. They teach nothing, and are not scored."""
@@ -52,3 +54,9 @@ def gold_chains(doc: Doc, prefix: str | None = None) -> Chains:
 def knows_persons_only(doc: Doc) -> bool:
     """Whether the gold of pronouns is not in clusters but in `persons`, which then has only some of them."""
     return bool(doc.user_data.get(PARTIAL)) and bool(doc.spans.get(PERSONS)) and not gold_chains(doc).mentions
+
+
+def has_gold_phrases(doc: Doc) -> bool:
+    """Whether the Doc has clusters. Those that the first three components alone wrote say nothing of noun phrases."""
+    without_nouns = (has_persons(doc) or has_links(doc)) and not has_chains(doc)
+    return not without_nouns and any(gold_chains(doc).mentions)

@@ -7,11 +7,8 @@ import numpy as np
 from spacy.tokens import Doc
 
 from ..anaphora.sources import SourceKind
-from ..document.gold import NO_PERSON, PARTIAL, gold_chains, knows_persons_only
+from ..document.gold import NO_PERSON, PARTIAL, gold_chains, has_gold_phrases, knows_persons_only
 from ..document.index import PERSONS
-from ..document.links import has_links
-from ..document.nouns import has_chains
-from ..document.persons import has_persons
 from ..document.quotes import QUOTES
 from ..document.texts import word_range
 from ..evaluation.pronouns import GoldChains
@@ -35,11 +32,10 @@ class SpeechGold:
 
 
 def has_speech_gold(reference: Doc) -> bool:
-    """Clusters that the first three components alone wrote say nothing of titles, and so nothing of speakers."""
+    """Whether the Doc has speakers or titles, or clusters of noun phrases that give them."""
     if QUOTES in reference.spans:
         return len(reference.spans[QUOTES]) > 0 or knows_persons_only(reference)
-    without_nouns = (has_persons(reference) or has_links(reference)) and not has_chains(reference)
-    return not without_nouns and any(gold_chains(reference).mentions)
+    return has_gold_phrases(reference)
 
 
 def gold_owners(text: Text, reference: Doc) -> dict[int, str]:

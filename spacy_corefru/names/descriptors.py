@@ -34,7 +34,7 @@ def address_before(text: Text, start: int, lexicon: Lexicon) -> Title | None:
     if start == 0 or text.new_line[start]:
         return None
     head = start - 1
-    first = _compound_start(text, head)
+    first = compound_start(text, head)
     written = "".join(text.key(i) for i in range(first, start))
     if not (lemma := short_address(written)):
         word = text.words[head]
@@ -45,7 +45,7 @@ def address_before(text: Text, start: int, lexicon: Lexicon) -> Title | None:
     return Title(first, head, lemma) if lexicon.is_address(lemma) else None
 
 
-def _compound_start(text: Text, i: int) -> int:
+def compound_start(text: Text, i: int) -> int:
     """Where «премьер-министр» starts, given its last word."""
     while i >= 2 and text.glued[i] and text.glued[i - 1] and text.key(i - 1) == "-":
         i -= 2
@@ -91,7 +91,7 @@ def descriptor_before(text: Text, floor: int, end: int, case: int, gender: str |
             break
     if head is None:
         return None
-    start = _compound_start(text, head)
+    start = compound_start(text, head)
     while start > floor and not text.sentence_start[start] and _modifies(text.words[start - 1], case):
         start -= 1
     return Title(start, head, _in_nominative(text, start, head, end, case))

@@ -4,23 +4,23 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-import numpy as np
-
 from ..anaphora.sources import Source, SourceKind, verb_classes
 from ..names.descriptors import noun_gender
-from ..russian.pronouns import FEMININE, MASCULINE, PRONOUNS
+from ..russian.pronouns import EITHER, FEMININE, GENDER_CLASSES, MASCULINE, PRONOUNS
 from ..russian.word_lists import word_list
+from ..text.speech.clues import where
 from ..text.speech.record import NARRATION, Speech, Style
 from ..text.text import Text
-from .mentions import GENDERS, TELLER, Chances, Mentions, Reading
+from .mentions import TELLER, Chances, Mentions, Reading
 from .narrator import introduces_oneself
 
-EITHER = MASCULINE | FEMININE
 LONGEST_GAP = 400
 """In words. Narration further than this before a speech is not read as leading to it."""
 _TOWARD = ("к", "ко", "у", "на", "перед", "пред")
 _FURTHEST_VERB = 5
-_PREDICATES = {form: bit for gender, bit in GENDERS.items() if gender for form in word_list("speech", f"own {gender}")}
+_PREDICATES = {
+    form: bit for gender, bit in GENDER_CLASSES.items() if gender for form in word_list("speech", f"own {gender}")
+}
 
 
 @dataclass
@@ -124,14 +124,14 @@ def _read_spoken(evidence: Evidence, text: Text, mentions: Mentions, index: int)
     if speech.style != Style.REPORTED:
         evidence.own_gender = _gender_of(text, speech, index, "я")
         titles = (noun_gender(text.words[word]) for word in calls if word not in mentions.names)
-        addressed = next((GENDERS[gender] for gender in titles if gender), EITHER)
+        addressed = next((GENDER_CLASSES[gender] for gender in titles if gender), EITHER)
         evidence.your_gender = _gender_of(text, speech, index, "ты") & addressed or EITHER
 
 
 def _gender_of(text: Text, speech: Speech, index: int, pronoun: str) -> int:
     """That of the predicates of «я» or «ты» in a speech, if most agree."""
     votes: dict[int, int] = defaultdict(int)
-    for word in (np.flatnonzero(text.is_any(pronoun)[speech.start : speech.end]) + speech.start).tolist():
+    for word in where(text.is_any(pronoun), speech.start, speech.end):
         if text.speech.direct[word] == index:
             votes[_predicate_gender(text, word, 1) or _predicate_gender(text, word, -1)] += 1
     if pronoun == "я" and not votes[MASCULINE] and not votes[FEMININE]:

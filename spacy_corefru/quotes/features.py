@@ -12,11 +12,11 @@ import numpy as np
 
 from ..anaphora.sources import SourceKind
 from ..models.ranker import Pairs
-from ..russian.pronouns import I_FORMS, YOU_FORMS
+from ..russian.pronouns import EITHER, I_FORMS, YOU_FORMS
 from ..russian.word_lists import word_list
 from ..text.speech.record import NARRATION, Style
 from .anchors import owner_of
-from .evidence import EITHER, Evidence, gather
+from .evidence import Evidence, gather
 from .mentions import NOBODY, TELLER, Mentions, Reading
 from .turn_taking import MOVES
 

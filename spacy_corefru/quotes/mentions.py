@@ -14,13 +14,12 @@ from ..anaphora.candidates import Named
 from ..anaphora.decoding import LikelyCandidates, Link
 from ..anaphora.sources import Source
 from ..names.descriptors import noun_gender
-from ..russian.pronouns import FEMININE, I_FORMS, MASCULINE, PRONOUNS, Kind
+from ..russian.pronouns import EITHER, GENDER_CLASSES, I_FORMS, PRONOUNS, Kind
 from ..text.text import Text
 from .narrator import find_narrators
 
 NOBODY, TELLER = -1, -2
 """Someone who is not among the candidates; and whoever says «я» around a speech, if that is no known person."""
-GENDERS = {"masc": MASCULINE, "fem": FEMININE, None: MASCULINE | FEMININE}
 LEAST_CHANCE = 0.04
 
 Chances = dict[int, float]
@@ -45,13 +44,13 @@ class Mentions:
         self.text = text = reading.text
         self.names = {name.head: name for name in reading.names}
         self.narrators = find_narrators(text, reading.names, reading.sources)
-        self.gender = defaultdict[int, int](lambda: MASCULINE | FEMININE)
+        self.gender = defaultdict[int, int](lambda: EITHER)
         self.of_word: dict[int, Chances] = {}
         self.named: dict[int, list[int]] = defaultdict(list)
         """The heads of each person's names."""
         for name in (name for name in reading.names if name.person is not None):
             person = name.person or 0
-            self.of_word[name.head], self.gender[person] = {person: 1.0}, GENDERS[name.gender]
+            self.of_word[name.head], self.gender[person] = {person: 1.0}, GENDER_CLASSES[name.gender]
             self.named[person].append(name.head)
         self._add_titles(np.flatnonzero(nouns).tolist(), titles)
         self._add_pronouns(reading.links)
@@ -64,7 +63,7 @@ class Mentions:
         for word in words:
             own = self.text.words[word]
             entity = unnamed.setdefault(own.lemma, TELLER - 1 - len(unnamed))
-            self.gender[entity] = GENDERS[noun_gender(own)]
+            self.gender[entity] = GENDER_CLASSES[noun_gender(own)]
             chances = dict(titles.get(word, ()))
             self.of_word[word] = _likely(chances | {entity: 1 - sum(chances.values())})
 
@@ -103,7 +102,7 @@ class Mentions:
 def is_one_person(text: Text, word: int) -> bool:
     """Whether a word is a form of «он» or «она»."""
     pronoun = PRONOUNS.get(text.key(word))
-    return pronoun is not None and pronoun.kind == Kind.PERSONAL and bool(pronoun.agrees & (MASCULINE | FEMININE))
+    return pronoun is not None and pronoun.kind == Kind.PERSONAL and bool(pronoun.agrees & EITHER)
 
 
 def likeliest_person(chances: Chances) -> tuple[int | None, float]:

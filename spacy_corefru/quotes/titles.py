@@ -15,7 +15,7 @@ from ..anaphora.sources import Source, SourceKind, verb_classes
 from ..models.ranker import Pairs
 from ..models.vectors import Vectors
 from ..names.descriptors import noun_gender
-from ..russian.pronouns import FEMININE, MASCULINE
+from ..russian.pronouns import FEMININE, GENDER_CLASSES
 from ..russian.word_lists import word_list
 from ..text.speech.record import NARRATION, Style
 from ..text.text import Text
@@ -27,7 +27,6 @@ MOST_SAMPLED = 100
 """What a text says of a title as a whole is counted on this many of its uses."""
 PAIR_FEATURES, TITLE_FEATURES = 43, 63
 _LOOK_BACK, _NEAREST = 24, 3
-_GENDERS = {"masc": MASCULINE, "fem": FEMININE, None: MASCULINE | FEMININE}
 _INDEFINITE = ("один", "другой", "какой", "всякий", "каждый", "никакой", "такой", "новый", "бывший", "как", "то")
 _POSSESSIVES = ("его", "ее", "их", "мой", "твой", "наш", "ваш", "свой")
 
@@ -80,7 +79,7 @@ class TitleMaker:
 
     def _note_names(self) -> None:
         self.quoted_names = [name for name in self.names if name.head in self.speech_of]
-        self.gender = {name.person: _GENDERS[name.gender] for name in self.names}
+        self.gender = {name.person: GENDER_CLASSES[name.gender] for name in self.names}
         self.named, self.told, self.called, self.quoted = (defaultdict[int | None, list[int]](list) for _ in range(4))
         for name in self.names:
             self.named[name.person].append(name.head)
@@ -141,7 +140,7 @@ class TitleMaker:
 
     def _classes(self, word: int) -> int:
         """The genders that the noun and its verb allow."""
-        classes = _GENDERS[noun_gender(self.text.words[word])]
+        classes = GENDER_CLASSES[noun_gender(self.text.words[word])]
         frames = self.text.speech.speeches[self.speech_of[word]].frames if word in self.speech_of else ()
         cue = next((frame.cue for frame in frames if frame.start <= word < frame.end), None)
         return classes if cue is None else classes & verb_classes(self.text.words[cue]) or classes

@@ -9,6 +9,9 @@ from .word_lists import word_labels, word_table
 MASCULINE, FEMININE, NEUTER, PLURAL = (1 << i for i in range(len(CLASSES)))
 SINGULAR = MASCULINE | FEMININE | NEUTER
 ANY = SINGULAR | PLURAL
+EITHER = MASCULINE | FEMININE
+GENDER_CLASSES = {"masc": MASCULINE, "fem": FEMININE, None: EITHER}
+"""Those of a person of each gender, and of one whose gender is unknown."""
 
 
 class Kind(IntEnum):

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 Extent = tuple[int, int]
 """The offsets of a stretch of the untouched text: its first character, and the one after its last."""
 
-_SENTENCE_ENDS = (".", "!", "?", "...", "..")
+SENTENCE_ENDS = (".", "!", "?", "...", "..")
 _NARROWEST_PAGE, _WIDEST_PAGE = 35, 130
 
 
@@ -59,7 +59,7 @@ class Text:
         lengths = self.ends[firsts - 1] - self.starts[[0, *firsts[:-1]]]
         width = np.percentile(lengths[wraps & single], 90)
         had_no_room = lengths + 2 + self.ends[firsts] - self.starts[firsts] > width
-        opens_a_turn = self.is_any("-")[firsts] & self.is_any(*_SENTENCE_ENDS, ":")[firsts - 1]
+        opens_a_turn = self.is_any("-")[firsts] & self.is_any(*SENTENCE_ENDS, ":")[firsts - 1]
         is_usual_width = _NARROWEST_PAGE <= width <= _WIDEST_PAGE
         return wraps | (single & had_no_room & (lengths <= 1.1 * width) & ~opens_a_turn & is_usual_width)
 
@@ -148,7 +148,7 @@ class Text:
     def sentence_start(self) -> np.ndarray:
         """Whether each word opens a sentence."""
         starts = self.new_line.copy()
-        for i in np.flatnonzero(self.is_any(*_SENTENCE_ENDS)).tolist():
+        for i in np.flatnonzero(self.is_any(*SENTENCE_ENDS)).tolist():
             after = i + 1
             while after < min(len(self), i + 4) and self.glued[after] and self.key(after) in ('"', ")"):
                 after += 1

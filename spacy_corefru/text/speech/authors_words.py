@@ -3,8 +3,8 @@
 from bisect import bisect_left
 from collections.abc import Sequence
 
-from ..text import Text
-from .clues import SENTENCE_ENDS, WORDS, Clues, where
+from ..text import SENTENCE_ENDS, Text
+from .clues import WORDS, Clues, where
 from .record import Frame
 
 FURTHEST_VERB, FURTHEST_SUBJECT, LONGEST_INTRODUCTION = 16, 10, 60
@@ -24,10 +24,15 @@ def tag_after(clues: Clues, i: int, end: int) -> Frame | None:
     first = dash + 1 + (text.key(dash + 1) == ",")
     if first >= end:
         return None
-    last = min(clues.sentence_around(first)[1], end)
-    last = next((own for own in where(clues.dash, first, min(last, first + 200)) if _resumes(clues, own)), last)
+    last = _end_of_clause(clues, first, end)
     cue = _verb_of_tag(clues, first, last, is_marked=text.key(dash - 1) in _BEFORE_TAG)
     return None if cue is None else Frame(first, last, cue)
+
+
+def _end_of_clause(clues: Clues, start: int, end: int) -> int:
+    """Where the speech resumes after the author's words, or else their sentence ends."""
+    last = min(clues.sentence_around(start)[1], end)
+    return next((own for own in where(clues.dash, start, min(last, start + 200)) if _resumes(clues, own)), last)
 
 
 def _resumes(clues: Clues, dash: int) -> bool:
@@ -84,8 +89,7 @@ def _action_after(clues: Clues, dash: int, end: int) -> Frame | None:
     )
     if not (is_joined or text.words[start].capitalised):
         return None
-    last = min(clues.sentence_around(start)[1], end)
-    last = next((own for own in where(clues.dash, start, min(last, start + 200)) if _resumes(clues, own)), last)
+    last = _end_of_clause(clues, start, end)
     verbs = [i for i in where(clues.narrates, start, min(last, start + FURTHEST_VERB)) if text.words[i].may_be("past")]
     if not verbs or text.key(last - 1) not in (".", ":") or clues.personal[start + 1 : last].any():
         return None

@@ -11,7 +11,6 @@ from ...russian.word_lists import word_table
 from ..text import Text
 
 WORDS = word_table("speech")
-SENTENCE_ENDS = (".", "!", "?", "...", "..")
 _CUES = (*WORDS["reports"], *WORDS["says"], *WORDS["relays"])
 
 

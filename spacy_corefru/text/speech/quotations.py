@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
+from ..text import SENTENCE_ENDS
 from .authors_words import LONGEST_INTRODUCTION, introduction, split_turn, tag_after
-from .clues import SENTENCE_ENDS, Clues, where
+from .clues import Clues, where
 from .marks import Quoted
 from .record import Frame, Speech, Style
 
@@ -37,8 +38,7 @@ def quotation(clues: Clues, quoted: Quoted, dashes: Sequence[int], floor: int, c
     is_reply = text.key(after) == "." and (end - start > 2 or '"' in (text.key(start - 2), text.key(start - 3)))
     if not parts or not (frames or is_introduced or (stands_alone and (is_clause or is_reply))):
         return None
-    leads = [leading] if leading else []
-    return Speech(Style.MARKS, parts, leads + frames if has_cue and not frames else frames + leads)
+    return Speech(Style.MARKS, parts, frames + ([leading] if leading else []))
 
 
 def _before_conjunction(clues: Clues, quoted: Quoted, floor: int) -> Frame | None:

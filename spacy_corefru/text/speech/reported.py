@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from .clues import SENTENCE_ENDS, WORDS, Clues, where
+from ..text import SENTENCE_ENDS
+from .clues import WORDS, Clues, where
 from .record import Frame, Speech, Style
 
 LONGEST_FRAME, LONGEST_SENTENCE = 30, 150
@@ -61,7 +62,7 @@ def _around(clues: Clues, first: int, cue: int, start: int, end: int) -> _Found:
 def _according_to(clues: Clues, cue: int, start: int, end: int) -> _Found | None:
     first = cue - 1 - (clues.text.key(cue - 1) in _POSSESSIVES)
     has_source = first < cue - 1 or (cue + 1 < end and not clues.text.words[cue + 1].may_be("mark"))
-    is_apart = first <= start + 2 or clues.text.key(first - 1) == ","
+    is_apart = _is_apart(clues, first, start)
     return _around(clues, first, cue, start, end) if clues.text.key(first) == "по" and has_source and is_apart else None
 
 
