@@ -17,28 +17,36 @@ def make_convolution_encoder(width: int, dilations: list[int], context: int) -> 
     return build_convolution_encoder(width, dilations, context)
 
 
+@registry.architectures("spacy_corefru.TransformerEncoder.v1")
+def make_transformer_encoder(base: str) -> Model:
+    """The fine-tuned transformer. `base` is the pretrained model's name on the Hugging Face hub, or its folder."""
+    from .models.transformer_encoder import build_transformer_encoder
+
+    return build_transformer_encoder(base)
+
+
 @registry.architectures("spacy_corefru.NameTagger.v2")
-def make_name_tagger(encoder: Model) -> Model:
+def make_name_tagger(encoder: Model, parts: bool = False) -> Model:
     """The model of `person_mentions`."""
     from .names.tagging import build_tagger
 
-    return build_tagger(encoder)
+    return build_tagger(encoder, parts)
 
 
 @registry.architectures("spacy_corefru.PronounRanker.v2")
-def make_pronoun_ranker(encoder: Model, hidden: int) -> Model:
+def make_pronoun_ranker(encoder: Model, hidden: int, wide: bool = False) -> Model:
     """The model of `pronoun_anaphora`."""
     from .anaphora.ranking import build_pronoun_ranker
 
-    return build_pronoun_ranker(encoder, hidden)
+    return build_pronoun_ranker(encoder, hidden, wide)
 
 
 @registry.architectures("spacy_corefru.NounRanker.v2")
-def make_noun_ranker(encoder: Model, hidden: int) -> Model:
+def make_noun_ranker(encoder: Model, hidden: int, wide: bool = False) -> Model:
     """The model of `noun_coref`."""
     from .nouns.ranking import build_noun_ranker
 
-    return build_noun_ranker(encoder, hidden)
+    return build_noun_ranker(encoder, hidden, wide)
 
 
 @registry.architectures("spacy_corefru.SpeakerRanker.v1")

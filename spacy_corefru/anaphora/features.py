@@ -18,10 +18,20 @@ ARTIFICIAL = 71
 NONE = -1
 """The candidate that stands for having no antecedent."""
 
-_OFFSETS = np.arange(-128, 41)  # The last column is given to NONE.
-# By kind of pronoun: how many candidates before it and after it, and how many sentences back and ahead.
-_LIMITS = np.array([(32, 4, 8, 0), (14, 0, 1, 0), (24, 10, 10, 6), (24, 6, 1, 0)])
-_NEAREST_OF_ANY_CLASS = 8
+
+class _Reach(NamedTuple):
+    """How far an anaphor looks."""
+
+    offsets: np.ndarray
+    """Among the candidates. The last column is given to NONE."""
+    limits: np.ndarray
+    """By kind of pronoun: how many candidates before it and after it, and how many sentences back and ahead."""
+    of_any_class: int
+    """How many of the nearest need not agree."""
+
+
+_NEAR = _Reach(np.arange(-128, 41), np.array([(32, 4, 8, 0), (14, 0, 1, 0), (24, 10, 10, 6), (24, 6, 1, 0)]), 8)
+_WIDE = _Reach(np.arange(-256, 61), np.array([(64, 8, 20, 1), (24, 0, 1, 0), (56, 16, 24, 8), (40, 10, 4, 0)]), 20)
 # By kind of pronoun: whether it may go through a pronoun of each kind. The last column is for nouns.
 _THROUGH = np.array([(1, 1, 0, 0, 0, 1), (1, 0, 0, 0, 1, 1), (1, 0, 1, 0, 0, 1), (1, 1, 1, 0, 1, 1)], bool)
 
@@ -37,8 +47,8 @@ class Choices(NamedTuple):
 class PairMaker:
     """Holds what the pairs of one text have in common, so that they can be made a batch at a time."""
 
-    def __init__(self, text: Text, candidates: Candidates) -> None:
-        self.text, self.candidates = text, candidates
+    def __init__(self, text: Text, candidates: Candidates, wide: bool = False) -> None:
+        self.text, self.candidates, self.reach = text, candidates, _WIDE if wide else _NEAR
         words, self.has_names = candidates.last, (candidates.name >= 0).any()
         self.speech = SpeechFeatures(text, candidates)
         self.line = np.cumsum(text.new_line)
@@ -85,10 +95,10 @@ class PairMaker:
         """For each anaphor, the rows of the candidates around it and which of them it considers."""
         text, candidates = self.text, self.candidates
         word, kind, agrees = anaphors.words[:, None], anaphors.kind[:, None], anaphors.agrees[:, None]
-        unbounded = np.searchsorted(candidates.last, word) + _OFFSETS
+        unbounded = np.searchsorted(candidates.last, word) + self.reach.offsets
         rows = unbounded.clip(0, len(candidates.heads) - 1)
         head, other = candidates.last[rows], candidates.kind[rows]
-        most_before, most_after, back, ahead = _LIMITS[anaphors.kind].T[:, :, None]
+        most_before, most_after, back, ahead = self.reach.limits[anaphors.kind].T[:, :, None]
         sentences = text.sentence[head] - text.sentence[word]
         ok = (rows == unbounded) & (head != word) & (sentences <= ahead)
         # The author's «он» looks past a dialogue, and never means a thing that was only talked about.
@@ -110,7 +120,7 @@ class PairMaker:
         gender = candidates.gender[rows]
         ok &= (gender == 0) | (gender & agrees > 0)
         before = ok & (head < word)
-        before &= (candidates.classes[rows] & agrees > 0) | (_from_right(before) <= _NEAREST_OF_ANY_CLASS)
+        before &= (candidates.classes[rows] & agrees > 0) | (_from_right(before) <= self.reach.of_any_class)
         after = ok & (head > word)
         before &= (_from_right(before) <= most_before) | (is_body & (_from_right(before & is_body) <= most_before))
         return rows, before | after & (after.cumsum(axis=1) <= most_after)

@@ -18,17 +18,19 @@ Cases = dict[int, dict[str, float]]
 """For each anaphor's word, the weight of each case and of POSSESSIVE."""
 
 
-def build_pronoun_ranker(encoder: Model, hidden: int) -> Model:
-    """`hidden` is the width of the ranker."""
+def build_pronoun_ranker(encoder: Model, hidden: int, wide: bool = False) -> Model:
+    """`hidden` is the width of the ranker. A `wide` one considers about twice as many candidates."""
     width = encoder.get_dim("nO")
-    return build_network(encoder, syntax_head(width), ranker_head(ANTECEDENT, width, hidden, FEATURE_COUNT))
+    network = build_network(encoder, syntax_head(width), ranker_head(ANTECEDENT, width, hidden, FEATURE_COUNT))
+    network.attrs["wide"] = wide
+    return network
 
 
 def rank_candidates(
     network: Model, text: Text, anaphors: Anaphors, candidates: Candidates
 ) -> tuple[LikelyCandidates, Cases]:
     """The likely candidates of each anaphor, and its likely cases."""
-    maker, options, cases = PairMaker(text, candidates), LikelyCandidates(), Cases()
+    maker, options, cases = PairMaker(text, candidates, network.attrs["wide"]), LikelyCandidates(), Cases()
     for batch in anaphors.batches():
         choices = maker.choices(batch)
         wanted, pairs = choices.pairs.renumbered()

@@ -54,7 +54,8 @@ class NounCoref(NetworkComponent):
 
     def lesson(self, examples: Sequence[Example]) -> Lesson:
         """The right links of each head, and the edges of its phrase."""
-        return join_lessons([nouns_lesson(example, self.loaded_model.attrs["vectors"]) for example in examples])
+        vectors, wide = self.loaded_model.attrs["vectors"], self.model.attrs["wide"]
+        return join_lessons([nouns_lesson(example, vectors, wide) for example in examples])
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> Scores:
         """`lea_p`, `lea_r` and `lea_f`."""

@@ -100,4 +100,5 @@ class PronounAnaphora(PronounLinker, NetworkComponent):
 
     def lesson(self, examples: Sequence[Example]) -> Lesson:
         """The right candidates of each pronoun."""
-        return join_lessons([pronouns_lesson(example, self.cluster_prefix) for example in examples])
+        wide = self.model.attrs["wide"]
+        return join_lessons([pronouns_lesson(example, self.cluster_prefix, wide) for example in examples])

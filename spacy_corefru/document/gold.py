@@ -11,6 +11,8 @@ from .persons import has_persons
 
 UNSURE = "unsure_mentions"
 """A span group of words that may or may not be names. They teach nothing, and are not scored."""
+NAME_PARTS = "name_parts"
+"""A span group of name words. Each has its role as its label and its person's gender as its `kb_id_`, if known."""
 PARTIAL = "partial_clusters"
 """A key of `user_data`: the gold leaves some pronouns and titles unmarked, so an unmarked one teaches nothing."""
 NO_PERSON = "-"

@@ -1,6 +1,6 @@
 """The bridge between a `Doc`'s tokens and the words of a `Text`."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -16,12 +16,17 @@ _KEPT: "WeakKeyDictionary[Doc, Text]" = WeakKeyDictionary()
 
 def texts_of(docs: Sequence[Doc]) -> list[Text]:
     """The words of each Doc. The components take a batch in turn, so those of the latest one are kept."""
-    global _KEPT
     kept = _KEPT
     texts = [kept[doc] if doc in kept else _read(doc) for doc in docs]
     if not all(doc in kept for doc in docs):
-        _KEPT = WeakKeyDictionary(zip(docs, texts, strict=True))
+        keep_texts(dict(zip(docs, texts, strict=True)))
     return texts
+
+
+def keep_texts(texts: Mapping[Doc, Text]) -> None:
+    """Make these the latest batch."""
+    global _KEPT
+    _KEPT = WeakKeyDictionary(texts)
 
 
 def text_of(doc: Doc) -> Text:

@@ -1,12 +1,14 @@
 """The lesson that an example gives each network."""
 
+from typing import Any
+
 import numpy as np
 from spacy.training import Example
 
 from ..anaphora.candidates import Named, find_anaphors, find_candidates
 from ..anaphora.features import ARTIFICIAL, NONE, PairMaker
 from ..anaphora.ranking import ANTECEDENT
-from ..document.gold import PARTIAL, gold_chains, gold_names, knows_persons_only, unsure_spans
+from ..document.gold import NAME_PARTS, PARTIAL, gold_chains, gold_names, knows_persons_only, unsure_spans
 from ..document.names import has_names
 from ..document.persons import read_named
 from ..document.texts import text_of, word_range
@@ -14,11 +16,11 @@ from ..evaluation.pronouns import GoldChains
 from ..models.network import UNKNOWN
 from ..models.ranker import Pairs, spread
 from ..models.vectors import Vectors
-from ..names.tagging import BEGIN, INSIDE, OUTSIDE, TAGS
+from ..names.tagging import BEGIN, GENDER, GENDERS, INSIDE, OUTSIDE, ROLE, ROLES, TAGS
 from ..nouns.edges import SIDES, EdgeMaker
 from ..nouns.features import LinkMaker
 from ..nouns.heads import find_heads
-from ..nouns.ranking import LINK
+from ..nouns.ranking import HEAD, LINK
 from ..text.text import Text
 from .labels import head_mentions, pairs_by_persons, right_pairs
 from .lessons import Lesson, make_lesson
@@ -34,7 +36,12 @@ def names_lesson(example: Example) -> Lesson:
         tags[start:end] = [BEGIN, *[INSIDE] * (end - start)][: end - start]
     for span in unsure_spans(reference):
         tags[slice(*word_range(text, span))] = UNKNOWN
-    return make_lesson(text, reference, **{TAGS: tags})
+    roles, genders = np.full((2, len(text)), UNKNOWN)
+    for span in reference.spans.get(NAME_PARTS, ()):
+        for labels, classes, label in ((roles, ROLES, span.label_), (genders, GENDERS, span.kb_id_)):
+            if label in classes:
+                labels[slice(*word_range(text, span))] = classes.index(label)
+    return make_lesson(text, reference, **{TAGS: tags, ROLE: roles, GENDER: genders})
 
 
 def upstream_names(example: Example, text: Text) -> list[Named]:
@@ -43,7 +50,7 @@ def upstream_names(example: Example, text: Text) -> list[Named]:
     return read_named(example.predicted if is_annotated else example.reference, text)
 
 
-def pronouns_lesson(example: Example, prefix: str | None) -> Lesson:
+def pronouns_lesson(example: Example, prefix: str | None, wide: bool) -> Lesson:
     """For the pronoun ranker. `prefix` is that of the gold clusters."""
     reference = example.reference
     text = text_of(reference)
@@ -51,7 +58,7 @@ def pronouns_lesson(example: Example, prefix: str | None) -> Lesson:
     candidates = find_candidates(text, anaphors, upstream_names(example, text))
     if not len(anaphors) or not candidates.heads:
         return make_lesson(text, reference)
-    pairs, rows = PairMaker(text, candidates).choices(anaphors)
+    pairs, rows = PairMaker(text, candidates, wide).choices(anaphors)
     if knows_persons_only(reference):
         known, right = pairs_by_persons(gold_owners(text, reference), text, candidates, pairs.anaphor, rows)
         return make_lesson(
@@ -66,23 +73,26 @@ def pronouns_lesson(example: Example, prefix: str | None) -> Lesson:
     return make_lesson(text, reference, **{ANTECEDENT: (pairs, right)})
 
 
-def nouns_lesson(example: Example, vectors: Vectors) -> Lesson:
+def nouns_lesson(example: Example, vectors: Vectors, wide: bool) -> Lesson:
     """For the rankers of noun phrases: the links between heads, and the two edges of each gold mention."""
     reference = example.reference
     text = text_of(reference)
     names = upstream_names(example, text)
-    heads = find_heads(text, names)
     mentions = head_mentions(text, reference, GoldChains(reference.text, *gold_chains(reference)), names)
+    is_head = np.isin(np.arange(len(text)), list(mentions))
+    # Any word of a sort that heads a mention here is a head, so that the ranker also sees those that head none.
+    heads = find_heads(text, names, np.isin(text.codes[:, 0], text.codes[is_head, 0]) if wide else None)
+    answers: dict[str, Any] = {HEAD: is_head.astype(int)} if wide else {}
     marked = [word for word in heads.words.tolist() if word in mentions]
     if not marked:
-        return make_lesson(text, reference)
+        return make_lesson(text, reference, **answers)
     chains = np.array([mentions[word].chain if word in mentions else -1 - word for word in heads.words.tolist()])
-    own, (pairs, rows) = LinkMaker(text, heads, vectors).choices(np.arange(len(heads)))
-    answers = {LINK: (pairs, _or_none((rows != NONE) & (chains[own] == chains[rows]), pairs, rows))}
+    own, (pairs, rows) = LinkMaker(text, heads, vectors, wide).choices(np.arange(len(heads)))
+    answers[LINK] = pairs, _or_none((rows != NONE) & (chains[own] == chains[rows]), pairs, rows)
     edges = np.zeros((len(text), 2), dtype=int)
     edges[marked] = np.array([text.between(mentions[word].start, mentions[word].end) for word in marked]) - (0, 1)
     for side, right_edges in zip(SIDES, edges.T, strict=True):
-        pairs = EdgeMaker(text).pairs(np.array(marked), side)
+        pairs = EdgeMaker(text, wide).pairs(np.array(marked), side)
         answers[side] = pairs, pairs.last == right_edges[pairs.anaphor]
     return make_lesson(text, reference, **answers)
 

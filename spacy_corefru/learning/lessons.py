@@ -33,7 +33,7 @@ class Lesson(NamedTuple):
     def loss(self, logits: Logits) -> tuple[float, Logits]:
         """The loss of the network's own task, and the gradient of each head's logits."""
         total, gradients = 0.0, {SYNTAX: _syntax_gradient(logits[SYNTAX], self.labels[SYNTAX])}
-        for head in (head for head in self.labels if head != SYNTAX):
+        for head in (head for head in self.labels if head != SYNTAX and head in logits):
             if head in self.inputs.pairs:
                 loss, gradients[head] = marginal_loss(logits[head], self.inputs.pairs[head], self.labels[head])
             else:

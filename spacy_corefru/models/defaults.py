@@ -8,3 +8,17 @@ ENCODERS: dict[str, dict] = {
     "pronoun_roles": {"width": 128, "dilations": [1, 2, 4, 1, 0, 8, 1], "context": 16},
 }
 """The arguments of `build_convolution_encoder`, by the name of the weight file."""
+
+
+BASE_MODEL = "FacebookAI/xlm-roberta-base"
+_ACCURATE_HEADS: dict[str, dict] = {
+    "person_mentions": {"@architectures": "spacy_corefru.NameTagger.v2", "parts": True},
+    "pronoun_anaphora": {"@architectures": "spacy_corefru.PronounRanker.v2", "hidden": 192, "wide": True},
+    "noun_coref": {"@architectures": "spacy_corefru.NounRanker.v2", "hidden": 256, "wide": True},
+    "quote_speakers": {"@architectures": "spacy_corefru.SpeakerRanker.v1", "hidden": 64, "encoder_weight": 0.5},
+}
+
+
+def accurate_model(factory: str, base: str = BASE_MODEL) -> dict:
+    """The `model` setting that gives a component the transformer. `base` is a name on the hub or a folder."""
+    return _ACCURATE_HEADS[factory] | {"encoder": {"@architectures": "spacy_corefru.TransformerEncoder.v1", "base": base}}

@@ -6,7 +6,7 @@ passages end to end. A head gives logits from those rows: for each word, or if i
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from thinc.api import Model
@@ -71,7 +71,7 @@ def _forward(network: Model, batch: Batch, is_train: bool) -> tuple[Logits, Call
     return logits, backprop
 
 
-def _parameters(network: Model) -> Iterator[tuple[str, Model, str]]:
+def parameters_of(network: Model) -> Iterator[tuple[str, Model, str]]:
     """The name that each is saved by, with its layer and its name there. Layers of one name are numbered."""
     for part in network.layers:
         seen: Counter[str] = Counter()
@@ -84,11 +84,11 @@ def _parameters(network: Model) -> Iterator[tuple[str, Model, str]]:
 
 def network_arrays(network: Model) -> Arrays:
     """All the weights, word vectors included."""
-    arrays = {key: np.asarray(layer.get_param(name)) for key, layer, name in _parameters(network)}
+    arrays = {key: np.asarray(layer.get_param(name)) for key, layer, name in parameters_of(network)}
     return arrays | network.attrs["vectors"].to_arrays()
 
 
-def load_network(network: Model, arrays: Arrays, origin: str, *, partly: bool = False) -> Model:
+def load_network(network: Model, arrays: Arrays, origin: str, *, partly: bool = False, transformer: Any = None) -> Model:
     """Give the network these weights, or raise a `WeightsError` that names `origin` and leave it as it was.
 
     With `partly`, the layers that `arrays` lacks start afresh. Without word vectors in it, they are the bundled ones.
@@ -98,7 +98,7 @@ def load_network(network: Model, arrays: Arrays, origin: str, *, partly: bool = 
         random_state = np.random.get_state()
         network.initialize()
         np.random.set_state(random_state)  # Loading must not move the user's random numbers.
-    loaded = [(key, layer, name) for key, layer, name in _parameters(network) if key in arrays or not partly]
+    loaded = [(key, layer, name) for key, layer, name in parameters_of(network) if key in arrays or not partly]
     shapes = {key: layer.get_param(name).shape for key, layer, name in loaded}
     for key in (key for key, layer, name in loaded if layer.attrs.get("reads_features") and name == "W"):
         if key in arrays and arrays[key].ndim == 2:
@@ -109,4 +109,6 @@ def load_network(network: Model, arrays: Arrays, origin: str, *, partly: bool = 
         layer.set_param(name, OPS.asarray_f(arrays[key].astype("float32")))
     for layer in (layer for layer in network.walk() if "vectors" in layer.attrs):
         layer.attrs["vectors"] = vectors
+    for layer in (layer for layer in network.walk() if "transformer" in layer.attrs):
+        layer.attrs["transformer"] = transformer
     return network

@@ -12,7 +12,8 @@ from ..models.syntax import SYNTAX, case_chances, syntax_head
 from ..russian.morphology import CASES
 from ..text.text import Text
 
-TAGS = "tags"
+TAGS, ROLE, GENDER = "tags", "role", "gender"
+ROLES, GENDERS = ("first", "patronymic", "last", "nickname"), ("masc", "fem")
 OUTSIDE, BEGIN, INSIDE = range(3)
 HARMONY = 3.0
 NEIGHBOURS = 2
@@ -37,10 +38,11 @@ class Tagging(NamedTuple):
         return self.tags[:, BEGIN] / (self.tags[:, BEGIN] + self.tags[:, INSIDE])
 
 
-def build_tagger(encoder: Model) -> Model:
-    """A network that tags names on this encoder."""
+def build_tagger(encoder: Model, parts: bool = False) -> Model:
+    """A network that tags names on this encoder. With `parts`, it also gives each word's role and gender."""
     width = encoder.get_dim("nO")
-    return build_network(encoder, syntax_head(width), named(TAGS, Linear(3, width)))
+    sizes = {TAGS: 3} | ({ROLE: len(ROLES), GENDER: len(GENDERS)} if parts else {})
+    return build_network(encoder, syntax_head(width), *(named(name, Linear(size, width)) for name, size in sizes.items()))
 
 
 def tag(tagger: Model, text: Text, words: np.ndarray) -> Tagging:

@@ -7,14 +7,16 @@ from ..models.ranker import Pairs
 from ..text.text import Text
 
 EDGE_FEATURES = 16
-SIDES = {"left": -np.arange(11), "right": np.arange(17)}
+SIDES = ("left", "right")
+_NEAR = {"left": -np.arange(11), "right": np.arange(17)}
+_WIDE = {"left": -np.arange(17), "right": np.arange(37)}
 
 
 class EdgeMaker:
     """Holds the counts of marks and verbs up to each word of one text."""
 
-    def __init__(self, text: Text) -> None:
-        self.text = text
+    def __init__(self, text: Text, wide: bool) -> None:
+        self.text, self.offsets = text, _WIDE if wide else _NEAR
         marks = (
             text.is_any('"'),
             text.is_any("(", ")"),
@@ -26,7 +28,7 @@ class EdgeMaker:
 
     def pairs(self, heads: np.ndarray, side: str) -> Pairs:
         """For each head, the words of its sentence that the mention may reach on one side."""
-        table = heads[:, None] + SIDES[side]
+        table = heads[:, None] + self.offsets[side]
         inside = table.clip(0, len(self.text) - 1)
         kept = (table == inside) & (self.text.sentence[inside] == self.text.sentence[heads][:, None])
         head, edge = heads[np.nonzero(kept)[0]], table[kept]

@@ -1,6 +1,7 @@
 """Which earlier heads each head considers, and what the network is told about each pair."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,8 +15,19 @@ from .heads import NOBODY, Heads
 
 LINK_FEATURES = 48
 HEADS_PER_BATCH = 512
-NEAREST, ALIKE, PROMINENT = 6, 3, 8
-_LOOK_BACK = 60
+
+
+class _Reach(NamedTuple):
+    """How many earlier heads of each sort a head considers."""
+
+    nearest: int
+    alike: int
+    prominent: int
+    look_back: int
+    """Among how many the prominent ones are sought."""
+
+
+_NEAR, _WIDE = _Reach(6, 3, 8, 60), _Reach(40, 6, 24, 200)
 
 
 def _earlier(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -30,8 +42,8 @@ def _earlier(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 class LinkMaker:
     """Holds what the pairs of one text have in common, so that they can be made a batch at a time."""
 
-    def __init__(self, text: Text, heads: Heads, table: Vectors) -> None:
-        self.text, self.heads = text, heads
+    def __init__(self, text: Text, heads: Heads, table: Vectors, wide: bool) -> None:
+        self.text, self.heads, self.reach = text, heads, _WIDE if wide else _NEAR
         words = heads.words
         vectors = table.rows[table.find(text.codes[words])].astype("float32")
         self.vectors = vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), np.float32(1))
@@ -66,17 +78,18 @@ class LinkMaker:
 
     def _considered(self, rows: np.ndarray) -> np.ndarray:
         """The nearest heads, the latest that are alike, and the latest mention of each prominent thing."""
-        columns = [np.full((len(rows), 1), NONE), np.maximum(rows[:, None] - np.arange(1, NEAREST + 1), NONE)]
+        nearest, alike, prominent, look_back = self.reach
+        columns = [np.full((len(rows), 1), NONE), np.maximum(rows[:, None] - np.arange(1, nearest + 1), NONE)]
         for chain in self.chains:
             at = rows
-            for _ in range(ALIKE):
+            for _ in range(alike):
                 at = np.where(at == NONE, NONE, chain[at])
                 columns.append(at[:, None])
         for pool in (pool for pool in self.pools if len(pool)):
-            places = np.searchsorted(pool, rows)[:, None] - np.arange(1, _LOOK_BACK + 1)
+            places = np.searchsorted(pool, rows)[:, None] - np.arange(1, look_back + 1)
             earlier = pool[places.clip(0)]
             latest = (places >= 0) & (self.next_of_entity[earlier] >= rows[:, None])
-            columns.append(np.where(latest & (latest.cumsum(axis=1) <= PROMINENT), earlier, NONE))
+            columns.append(np.where(latest & (latest.cumsum(axis=1) <= prominent), earlier, NONE))
         return np.concatenate(columns, axis=1)
 
     def _traits(self, rows: np.ndarray) -> list[np.ndarray]:

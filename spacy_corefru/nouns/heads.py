@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..anaphora.candidates import NOT_A_PRONOUN, Named, find_anaphors, word_candidates
+from ..anaphora.candidates import NOT_A_PRONOUN, OTHER_PRONOUN, Named, find_anaphors, word_candidates
 from ..russian.morphology import CODES
 from ..text.text import Text
 
@@ -34,10 +34,16 @@ class Heads:
         return len(self.words)
 
 
-def find_heads(text: Text, names: list[Named]) -> Heads:
-    """The nouns and names of a text."""
+def find_heads(text: Text, names: list[Named], others: np.ndarray | None = None) -> Heads:
+    """The nouns and names of a text. `others` flags words to add: «там», «это», «пятеро», «2018»."""
     candidates = word_candidates(text, find_anaphors(text), names)
-    words = np.flatnonzero(candidates.chosen & (candidates.kind == NOT_A_PRONOUN))
+    is_head = candidates.chosen & (candidates.kind == NOT_A_PRONOUN)
+    if others is not None:
+        is_free = np.isin(candidates.kind, (NOT_A_PRONOUN, OTHER_PRONOUN)) & ~text.has("mark")
+        for mention in names:
+            is_free[mention.start : mention.end] = False
+        is_head |= others & is_free
+    words = np.flatnonzero(is_head)
     name = candidates.name[words]
     persons = {mention.head: mention.person for mention in names if mention.person is not None}
     person = np.array([persons.get(head, NOBODY) for head in name.tolist()], dtype=int)

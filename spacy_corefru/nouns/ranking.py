@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
-from thinc.api import Model
+from thinc.api import Linear, Model
 
 from ..anaphora.candidates import Named
 from ..anaphora.decoding import LikelyCandidates, likely_options
+from ..models.layers import named
 from ..models.network import Passage, build_network
 from ..models.ranker import ranker_head, spread
 from ..models.syntax import syntax_head
@@ -18,14 +19,20 @@ from .features import HEADS_PER_BATCH, LINK_FEATURES, LinkMaker
 from .heads import NOBODY, Heads, find_heads, with_long_titles
 from .pro_forms import place_adverbs
 
-LINK = "link"
+LINK, HEAD = "link", "head"
 
 
-def build_noun_ranker(encoder: Model, hidden: int) -> Model:
-    """`hidden` is the width of the ranker of links, and twice that of the two that find a phrase's edges."""
+def build_noun_ranker(encoder: Model, hidden: int, wide: bool = False) -> Model:
+    """`hidden` is the width of the ranker of links, and twice that of the two that find a phrase's edges.
+
+    A `wide` one considers more links and longer phrases, and says itself which words head a mention.
+    """
     width = encoder.get_dim("nO")
     edges = (ranker_head(side, width, hidden // 2, EDGE_FEATURES) for side in SIDES)
-    return build_network(encoder, syntax_head(width), ranker_head(LINK, width, hidden, LINK_FEATURES), *edges)
+    heads = [syntax_head(width), ranker_head(LINK, width, hidden, LINK_FEATURES), *edges]
+    network = build_network(encoder, *heads, *([named(HEAD, Linear(2, width))] if wide else []))
+    network.attrs["wide"] = wide
+    return network
 
 
 def find_chains(
@@ -41,7 +48,9 @@ def find_chains(
 
 def _rank_links(network: Model, text: Text, heads: Heads, states: np.ndarray) -> LikelyCandidates:
     options = LikelyCandidates()
-    for own, (pairs, rows) in LinkMaker(text, heads, network.attrs["vectors"]).batches() if len(heads) else ():
+    if not len(heads):
+        return options
+    for own, (pairs, rows) in LinkMaker(text, heads, network.attrs["vectors"], network.attrs["wide"]).batches():
         options |= likely_options(own, rows, pairs.softmax(network.get_ref(LINK).predict((states, pairs))))
     return options
 
@@ -55,7 +64,7 @@ def _chains(
     names: list[Named],
     antecedents: set[int],
 ) -> list[list[Phrase]]:
-    maker = EdgeMaker(text)
+    maker = EdgeMaker(text, network.attrs["wide"])
     edges = _edges(network, maker, states, [name.head for name in names])
     for name in names:
         edges[name.head] = min(edges[name.head][0], name.start), max(edges[name.head][1], name.end)

@@ -47,6 +47,10 @@ def _run(args: argparse.Namespace) -> None:
         train(args.config, work / args.config.stem, overrides={"paths.work": work.as_posix()})
     elif args.step == "fit-roles":
         train_roles(args.config, work)
+    elif args.step == "fine-tune":
+        from .fine_tuning import fine_tune  # It imports torch, which the other steps do not need.
+
+        fine_tune(args.config, work, weights)
     elif args.step == "export":
         export_weights(work, weights)
     elif args.step == "package":
@@ -75,7 +79,7 @@ def main() -> None:
     """Run the step that the command line names."""
     parser = argparse.ArgumentParser("python -m spacy_corefru.training", description=__doc__)
     parser.add_argument(
-        "step", choices=["convert", "fit", "fit-roles", "export", "evaluate", "package", "train-forest", "published"]
+        "step", choices=["convert", "fit", "fit-roles", "fine-tune", "export", "evaluate", "package", "train-forest", "published"]
     )
     parser.add_argument("--config", type=Path, help="the file of configs/ that a `fit` step trains by")
     parser.add_argument("--corpora", type=Path, default="assets/corpora")

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import product
 from pathlib import Path
+from typing import Any
 
 import spacy
 from spacy.language import Language
@@ -16,7 +17,7 @@ from spacy.vocab import Vocab
 from thinc.api import NumpyOps
 
 from ..document.clusters import Chains, write_chain_groups
-from ..document.gold import NO_PERSON, PARTIAL, UNSURE
+from ..document.gold import NAME_PARTS, NO_PERSON, PARTIAL, UNSURE
 from ..document.index import PERSONS
 from ..document.names import MENTIONS
 from ..document.quotes import QUOTES
@@ -76,7 +77,7 @@ def convert(corpora: Path, lists: Path, work: Path, teacher_name: str) -> None:
         for split in source.splits():
             name = f"{source.corpus}.{split}"
             documents = source.read(split)
-            if source.corpus in ("dostoevsky", "fiction"):
+            if source.corpus in ("dostoevsky", "fiction", "taiga"):
                 documents = [passage for document in documents for passage in passages(document)]
                 documents = documents[:: len(documents) // MOST_PASSAGES + 1]
             docs = teacher.pipe((to_doc(teacher, document) for document in documents), batch_size=16)
@@ -99,6 +100,8 @@ def convert_speech(sources: dict[str, Source], nlp: Language, folder: Path) -> N
 
     for split in sources["dostoevsky"].splits():
         write(f"dostoevsky.{split}.whole", sources["dostoevsky"].read(split))
+    novels = sources["dostoevsky"].read("train")
+    write("dostoevsky.train.passages", (own for novel in novels for own in passages(novel, 2 * PASSAGE_CHARACTERS)))
     for corpus, split in product(LABELLED, ("train", "dev")):
         write(f"{corpus}.{split}.speech", read_labelled(sources[corpus], split))
     write("fiction.train.books", read_labelled(sources["fiction"], "train.books"))
@@ -108,7 +111,7 @@ def convert_speech(sources: dict[str, Source], nlp: Language, folder: Path) -> N
         )
     rng = random.Random(0)
     for corpus, originals, copies in (
-        ("dostoevsky", sources["dostoevsky"].read("train"), TITLED_COPIES),
+        ("dostoevsky", novels, TITLED_COPIES),
         ("fiction", read_labelled(sources["fiction"], "train"), 1),
     ):
         parsed = [(original, _parsed_names(original)) for original in originals]
@@ -146,17 +149,17 @@ def _may_be_person(text: Text, i: int) -> bool:
     return is_one_person(text, i) or (word.may_be("anim") and word.may_be("lower") and not before_name)
 
 
-def passages(document: Document) -> Iterator[Document]:
-    """Cut a long text at paragraph ends into pieces the size of a news article."""
-    for match in re.finditer(rf".{{1,{PASSAGE_CHARACTERS}}}[^\n]*", document.text, re.DOTALL):
+def passages(document: Document, characters: int = PASSAGE_CHARACTERS) -> Iterator[Document]:
+    """Cut a long text at paragraph ends into pieces, by default the size of a news article."""
+    for match in re.finditer(rf".{{1,{characters}}}[^\n]*", document.text, re.DOTALL):
         low, high = match.span()
-        names = [name for name in document.names if low <= name.start and name.end <= high]
-        yield Document(
-            document.name,
-            match.group(),
-            [replace(name, start=name.start - low, end=name.end - low) for name in names],
-            [(start - low, end - low) for start, end in document.unsure if low <= start and end <= high],
-        )
+        spans = {key: _within(getattr(document, key), low, high) for key in ("names", "speeches", "references", "parts")}
+        unsure = [(start - low, end - low) for start, end in document.unsure if low <= start and end <= high]
+        yield Document(document.name, match.group(), unsure=unsure, **spans)
+
+
+def _within(spans: Iterable[Any], low: int, high: int) -> list[Any]:
+    return [replace(own, start=own.start - low, end=own.end - low) for own in spans if low <= own.start < own.end <= high]
 
 
 def to_doc(nlp: Language, document: Document) -> Doc:
@@ -168,6 +171,8 @@ def to_doc(nlp: Language, document: Document) -> Doc:
     doc.spans[MENTIONS] = filter_spans(span for span, _ in spans if span)
     doc.spans[PERSONS] = [Span(doc, span.start, span.end, own.person) for span, own in spans if span and own.person]
     doc.spans[UNSURE] = list(filter(None, (doc.char_span(*own, alignment_mode="expand") for own in document.unsure)))
+    parts = (doc.char_span(own.start, own.end, own.role, own.gender, alignment_mode="expand") for own in document.parts)
+    doc.spans[NAME_PARTS] = list(filter(None, parts))
     write_chain_groups(doc, Chains(document.chains, document.includes))
     return doc
 

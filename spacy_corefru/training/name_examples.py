@@ -6,10 +6,10 @@ from functools import partial
 
 import numpy as np
 from spacy.language import Language
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Span
 from spacy.training import Example
 
-from ..document.gold import UNSURE
+from ..document.gold import NAME_PARTS, UNSURE
 from ..document.names import MENTIONS
 from ..document.texts import text_of, token_indexes, word_range
 from ..names.eponyms import names_a_thing
@@ -36,10 +36,10 @@ def name_examples(
     templates = maker.from_templates(nlp)
     while True:
         (split,) = rng.choices(list(splits), list((gold | silver).values()))
-        doc = _varied(nlp, rng.choice(splits[split]), maker, rng, rng.random() < RENAMED_DOCUMENTS, 1)
+        doc = varied(nlp, rng.choice(splits[split]), maker, rng, rng.random() < RENAMED_DOCUMENTS, 1)
         yield Example(doc, doc)
         for _ in range(TEMPLATES_PER_DOCUMENT):
-            doc = _varied(nlp, next(templates), maker, rng, False, 3)
+            doc = varied(nlp, next(templates), maker, rng, False, 3)
             yield Example(doc, doc)
 
 
@@ -71,7 +71,7 @@ def _share_by_stem(stems: np.ndarray, flags: np.ndarray) -> np.ndarray:
     return (np.bincount(groups, flags) / np.bincount(groups))[groups]
 
 
-def _varied(nlp: Language, doc: Doc, maker: NameMaker, rng: random.Random, rename: bool, boost: int) -> Doc:
+def varied(nlp: Language, doc: Doc, maker: NameMaker, rng: random.Random, rename: bool, boost: int) -> Doc:
     """The document with other names, in another letter case, or wrapped into lines; mostly as it is."""
     draw = rng.random() / boost
     respell = str.lower if draw < LOWER_CASE else str.upper if draw < LOWER_CASE + UPPER_CASE else str
@@ -87,7 +87,7 @@ def _varied(nlp: Language, doc: Doc, maker: NameMaker, rng: random.Random, renam
     if not edits and respell is str:
         return doc
     edited, moved = splice(doc, sorted(edits, key=lambda edit: edit[0]), respell)
-    for key in (MENTIONS, UNSURE):
-        spans = (edited[moved[span.start] : moved[span.end]] for span in doc.spans.get(key, ()))
+    for key in (MENTIONS, UNSURE, *([] if rename else [NAME_PARTS])):
+        spans = (Span(edited, moved[span.start], moved[span.end], span.label_, kb_id=span.kb_id_) for span in doc.spans.get(key, ()))
         edited.spans[key] = [span for span in spans if len(span)]
     return edited

@@ -15,6 +15,16 @@ class GoldName:
 
 
 @dataclass(frozen=True)
+class NamePart:
+    """A word of a name. What the corpus does not say is empty."""
+
+    start: int
+    end: int
+    role: str
+    gender: str = ""
+
+
+@dataclass(frozen=True)
 class GoldSpeech:
     """Spoken words. Persons are given as in `GoldName`, and need not have a name."""
 
@@ -37,3 +47,4 @@ class Document:
     """An outer one comes before those inside it."""
     references: list[GoldName] = field(default_factory=list)
     """Some of the titles and pronouns that stand for a person. Those of no person stand for none of them."""
+    parts: list[NamePart] = field(default_factory=list)

@@ -3,9 +3,9 @@
 from pathlib import Path
 
 from ...evaluation.factrueval import Book, BookEntity, BookMention, BookToken
-from .document import Document, GoldName
+from .document import Document, GoldName, NamePart
 
-NAME_TAGS = {"name", "surname", "patronymic", "nickname"}
+NAME_TAGS = {"name": "first", "surname": "last", "patronymic": "patronymic", "nickname": "nickname"}
 
 
 def read_book(root: Path, name: str) -> Book:
@@ -41,6 +41,9 @@ def read_factrueval(root: Path, name: str) -> Document:
     book = read_book(root, name)
     owner = {mention: str(i) for i, entity in enumerate(book.entities) for mention in entity.mentions}
     document = Document(book.name, book.text)
+    for row in map(str.split, (root / f"{name}.spans").read_text("utf-8").split("\n")):
+        if row and row[1] in NAME_TAGS:
+            document.parts.append(NamePart(int(row[2]), int(row[2]) + int(row[3]), NAME_TAGS[row[1]]))
     for mention in book.mentions:
         if mention.type != "Person":
             continue

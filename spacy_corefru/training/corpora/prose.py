@@ -4,9 +4,10 @@ import re
 from pathlib import Path
 from xml.etree import ElementTree
 
-from .document import Document, GoldName, GoldSpeech
+from .document import Document, GoldName, GoldSpeech, NamePart
 
 NAME_PARTS = ("forename", "surname", "addName")
+ROLES = {"forename": "first", "diminutive": "first", "surname": "last", "patronymic": "patronymic", "nickname": "nickname"}
 BLOCKS = {"p", "head", "l", "lb"}
 # An `addName` of these types describes a person without naming them: «наш капитан», «старушка».
 NOT_NAMES = {"epithet", "marriedepithet", "euph", "rolename", "title"}
@@ -19,10 +20,15 @@ def read_fiction(root: Path, name: str) -> Document:
 
 def read_dostoevsky(root: Path, name: str) -> Document:
     """One novel, with the characters of its names, titles and speeches."""
-    novel = _Novel()
-    novel.walk(next(ElementTree.parse(root / "texts" / f"{name}.xml").iterfind(".//{*}body")))
+    novel, tree = _Novel(), ElementTree.parse(root / "texts" / f"{name}.xml")
+    novel.walk(next(tree.iterfind(".//{*}body")))
+    genders = {
+        f"#{person.get('{http://www.w3.org/XML/1998/namespace}id')}": {"male": "masc", "female": "fem"}.get(person.get("sex", ""), "")
+        for person in tree.iterfind(".//{*}person")
+    }
+    parts = [NamePart(start, end, role, genders.get(person, "")) for start, end, role, person in novel.parts]
     speeches = sorted(novel.speeches, key=lambda speech: (speech.start, -speech.end))
-    return Document(name, "".join(novel.pieces), novel.names, novel.unsure, speeches=speeches, references=novel.titles)
+    return Document(name, "".join(novel.pieces), novel.names, novel.unsure, speeches=speeches, references=novel.titles, parts=parts)
 
 
 class _Novel:
@@ -35,7 +41,8 @@ class _Novel:
         self.titles: list[GoldName] = []
         self.speeches: list[GoldSpeech] = []
         self.unsure: list[tuple[int, int]] = []
-        self.name_words: list[tuple[int, int]] = []
+        self.name_words: list[tuple[int, int, str]] = []
+        self.parts: list[tuple[int, int, str, str]] = []
 
     def write(self, piece: str) -> None:
         if not self.pieces or self.pieces[-1][-1].isspace():
@@ -59,7 +66,7 @@ class _Novel:
             self.write("\n")
         elif tag in NAME_PARTS and element.get("type") not in NOT_NAMES:
             if (word := "".join(self.pieces[first_piece:]).rstrip()) != word.lower():
-                self.name_words.append((start, start + len(word)))
+                self.name_words.append((start, start + len(word), ROLES.get(element.get("type", tag), "")))
         elif tag == "said" and "false" not in (element.get("aloud"), element.get("direct")):
             speakers, addressees = (tuple(element.get(key, "").split()) for key in ("who", "toWhom"))
             self.speeches.append(GoldSpeech(start, self.length, speakers, addressees))
@@ -68,7 +75,8 @@ class _Novel:
             del self.name_words[first_word:]
             if words:
                 person = ids[0] if len(ids) == 1 else ""
-                self.names.append(GoldName(min(words)[0], max(end for _, end in words), person))
+                self.names.append(GoldName(min(words)[0], max(end for _, end, _ in words), person))
+                self.parts += [(*word, person) for word in words]
                 return
             if len(ids) == 1:
                 self.titles.append(GoldName(start, self.length, ids[0]))

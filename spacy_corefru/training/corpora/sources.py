@@ -16,6 +16,8 @@ from .factrueval import read_factrueval
 from .nerel import read_nerel
 from .prose import read_dostoevsky, read_fiction
 from .runormas import read_runormas, runormas_files
+from .taiga import FILE as TAIGA_FILE
+from .taiga import read_taiga
 
 
 class Corpus(NamedTuple):
@@ -40,6 +42,7 @@ CORPORA = {
     "dostoevsky": Corpus("texts", _named("texts/{}.xml"), read_dostoevsky),
     "fiction": Corpus("prose", _named("prose/{}.txt"), read_fiction),
     "runormas": Corpus("data", runormas_files, read_runormas),
+    "taiga": Corpus(TAIGA_FILE, _named(TAIGA_FILE), read_taiga),
 }
 
 

@@ -1,0 +1,79 @@
+"""The transformer while it learns: the base model stays as it is, and a low-rank change is added to its upper layers."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+import torch
+
+from ..models.base_model import load_base
+from ..models.pieces import Window, find_windows
+from ..models.transformer import CENTRE, DOWN, SCALE, UP, word_states
+from ..models.weights import Arrays
+from ..text.text import Text
+
+
+class _Changed(torch.nn.Module):
+    def __init__(self, dense: torch.nn.Linear, rank: int) -> None:
+        super().__init__()
+        self.dense = dense
+        self.down = torch.nn.Parameter((2 * torch.rand(rank, dense.in_features) - 1) * dense.in_features**-0.5)
+        self.up = torch.nn.Parameter(torch.zeros(dense.out_features, rank))
+
+    def forward(self, rows: torch.Tensor) -> torch.Tensor:
+        change = (rows @ self.down.T).flatten(0, 1)
+        return torch.addmm(self.dense(rows).flatten(0, 1), change, self.up.T).unflatten(0, rows.shape[:2])
+
+
+class LearningTransformer:
+    """It stands in an encoder where a `Transformer` would, for the texts that it has been given to `read`."""
+
+    def __init__(self, base: str, layers: int, frozen: int, rank: int) -> None:
+        self.model, self.tokenizer = load_base(base, layers)
+        self.parameters: dict[str, torch.Tensor] = {}
+        for path, dense in list(self.model.named_modules()):
+            if isinstance(dense, torch.nn.Linear) and int(path.split(".")[2]) >= frozen:
+                changed = _Changed(dense, rank).to(self.model.device)
+                self.model.set_submodule(path, changed)
+                self.parameters |= {DOWN.format(path): changed.down, UP.format(path): changed.up}
+        self.centre, self.scale = torch.zeros(1), torch.ones(1)
+        self._states: dict[Text, np.ndarray] = {}
+        self._gradients: dict[Text, np.ndarray] = {}
+
+    def windows(self, text: Text) -> list[Window]:
+        """Those that the text is read in."""
+        return find_windows(text, self.tokenizer)
+
+    def standardise(self, texts: Sequence[Text]) -> None:
+        """Give each dimension a mean of 0 and a variance of 1 on these texts: a few are far larger than the rest."""
+        with torch.no_grad():
+            states = torch.cat([self._raw_states(text) for text in texts])
+        self.centre, self.scale = states.mean(dim=0), 1 / states.std(dim=0)
+
+    def _raw_states(self, text: Text) -> torch.Tensor:
+        return torch.cat([word_states(self.model, [window]) for window in self.windows(text)])
+
+    def read(self, text: Text) -> Callable[[], Sequence[torch.Tensor]]:
+        """Read a text. The callback forgets it, and gives the gradient of each parameter from all that was learnt."""
+        states = (self._raw_states(text) - self.centre) * self.scale
+        self._states[text] = states.detach().cpu().numpy()
+        self._gradients[text] = np.zeros_like(self._states[text])
+
+        def backprop() -> Sequence[torch.Tensor]:
+            del self._states[text]
+            gradient = torch.from_numpy(self._gradients.pop(text)).to(states.device)
+            return torch.autograd.grad(states, list(self.parameters.values()), gradient)
+
+        return backprop
+
+    def states(self, texts: Sequence[Text]) -> list[np.ndarray]:
+        """A row for each word of each text."""
+        return [self._states[text] for text in texts]
+
+    def learn(self, text: Text, words: np.ndarray, gradient: np.ndarray) -> None:
+        """Take the gradient of these words' rows."""
+        self._gradients[text][words] += gradient
+
+    def to_arrays(self) -> Arrays:
+        """As a `Transformer` takes them."""
+        tensors = self.parameters | {CENTRE: self.centre, SCALE: self.scale}
+        return {name: tensor.detach().cpu().numpy() for name, tensor in tensors.items()}
