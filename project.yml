@@ -36,6 +36,9 @@ assets:
   - dest: ${vars.corpora}/runormas
     url: https://codeload.github.com/Ryzhtus/RuNormAS/zip/329fc8fb
     description: RuNormAS (Smurov, Zolotukhin; no licence stated)
+  - dest: ${vars.corpora}/taiga
+    url: https://codeload.github.com/UniversalDependencies/UD_Russian-Taiga/zip/3c64a056
+    description: UD Russian Taiga (Lyashevskaya et al.; CC BY-SA 4.0)
   - dest: ${vars.teacher}
     url: https://github.com/explosion/spacy-models/releases/download/ru_core_news_lg-3.4.0/ru_core_news_lg-3.4.0-py3-none-any.whl
     description: The teacher, spaCy's ru_core_news_lg (Explosion; MIT)
@@ -65,6 +68,7 @@ workflows:
     - export
     - evaluate
     - package
+  train-accurate: [convert, fit-transformer, export-accurate]
   reproduce: [convert, train-forest, published]
 
 # Every command goes through our own module, which takes off the quotation marks that spaCy leaves on Windows.
@@ -131,6 +135,32 @@ commands:
     script: ['python -m spacy_corefru.training export --work "${vars.work}" --weights "${vars.weights}"']
     deps: ["${vars.work}/noun_coref", "${vars.work}/quote_speakers", "${vars.work}/pronoun_roles"]
     outputs: ["${vars.weights}"]
+    no_skip: true
+
+  - name: fit-transformer
+    help: Fine-tune the transformer with the heads of four networks. If it is stopped, it goes on from its checkpoint.
+    script:
+      - >-
+        python -m spacy_corefru.training fit-transformer --config configs/transformer.cfg --work "${vars.work}"
+        --weights "${vars.weights}"
+    deps: [configs/transformer.cfg, "${vars.work}/corpus"]
+    outputs: ["${vars.work}/transformer"]
+
+  - name: export-accurate
+    help: Write the weights of --accurate, and calibrate their scores.
+    script: ['python -m spacy_corefru.training export-accurate --work "${vars.work}" --weights "${vars.weights}"']
+    deps: ["${vars.work}/transformer"]
+    outputs: ["${vars.weights}/accurate"]
+    no_skip: true
+
+  - name: evaluate-accurate
+    help: As `evaluate`, with the transformer.
+    script:
+      - >-
+        python -m spacy_corefru.training evaluate --accurate --corpora "${vars.corpora}" --lists "${vars.lists}"
+        --work "${vars.work}" --weights "${vars.weights}" --split ${vars.split}
+    deps: ["${vars.weights}/accurate"]
+    outputs: ["${vars.work}/metrics/evaluate-accurate.${vars.split}.json"]
     no_skip: true
 
   - name: evaluate

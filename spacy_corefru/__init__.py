@@ -5,9 +5,11 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from .components.extensions import register_extensions
+    from .components.pipeline import load
     from .document.person import Person
     from .document.quote import Quote
     from .formats.writers.notebook import show
+    from .models.defaults import accurate_model
     from .models.weights import WeightsError
     from .names.record import PersonName
     from .names.strings import inflect_name, parse_name
@@ -16,6 +18,8 @@ if TYPE_CHECKING:
 
 _HOMES = {
     "register_extensions": "components.extensions",
+    "load": "components.pipeline",
+    "accurate_model": "models.defaults",
     "Person": "document.person",
     "Quote": "document.quote",
     "resolve": "rewrite.resolved",

@@ -18,11 +18,11 @@ def make_convolution_encoder(width: int, dilations: list[int], context: int) -> 
 
 
 @registry.architectures("spacy_corefru.TransformerEncoder.v1")
-def make_transformer_encoder(base: str) -> Model:
-    """The fine-tuned transformer. `base` is the pretrained model's name on the Hugging Face hub, or its folder."""
-    from .models.transformer_encoder import build_transformer_encoder
+def make_transformer_encoder() -> Model:
+    """The fine-tuned transformer. It is part of the weights, so it has no settings."""
+    from .models.transformer.encoder import build_transformer_encoder
 
-    return build_transformer_encoder(base)
+    return build_transformer_encoder()
 
 
 @registry.architectures("spacy_corefru.NameTagger.v2")

@@ -7,7 +7,7 @@ from pyspark.sql import DataFrame
 from pyspark.sql.functions import udf
 from pyspark.sql.types import StringType
 
-from .components.pipeline import ReloadingPipeline
+from .components.pipeline import Choice, ReloadingPipeline
 from .formats.writers.json_lines import to_record
 from .models.weights import WeightsError
 
@@ -39,8 +39,8 @@ SCHEMA = f"""struct<
 _pipeline = cache(ReloadingPipeline)
 
 
-def _annotate(text: str | None, model: str | None, nouns: bool, quotes: bool) -> dict[str, Any]:
-    nlp = _pipeline(model, nouns, quotes)
+def _annotate(text: str | None, choice: Choice) -> dict[str, Any]:
+    nlp = _pipeline(choice)
     if text is None:
         return {"error": "the text is null"}
     try:
@@ -59,15 +59,19 @@ def with_persons(
     model: str | None = None,
     nouns: bool = True,
     quotes: bool = True,
+    accurate: bool = False,
 ) -> DataFrame:
     """Add a column with the fields of `corefru annotate`'s JSON, and `error`, which is null unless the row failed.
 
-    `model` is a pipeline that every worker can load, in place of the bundled one.
+    `model` is a pipeline that every worker can load, in place of the bundled one. `accurate` uses the transformer.
     """
     if text_column not in frame.columns or not isinstance(frame.schema[text_column].dataType, StringType):
         raise ValueError(f"The DataFrame has no string column {text_column!r}; it has {frame.dtypes}.")
     if output_column.lower() in map(str.lower, frame.columns):
         raise ValueError(f"The DataFrame already has a column {output_column!r}. Give another output_column.")
+    if model and accurate:
+        raise ValueError("A saved pipeline has its own encoder. Give either model or accurate.")
+    choice = Choice(model, nouns, quotes, accurate)
     # Spark would otherwise copy the function into a later filter on its column, and annotate each row twice.
-    annotate = udf(lambda text: _annotate(text, model, nouns, quotes), SCHEMA, useArrow=False).asNondeterministic()
+    annotate = udf(lambda text: _annotate(text, choice), SCHEMA, useArrow=False).asNondeterministic()
     return frame.withColumn(output_column, annotate(frame[f"`{text_column}`"]))

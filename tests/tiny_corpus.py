@@ -49,6 +49,8 @@ def factrueval_files(name, people):
 
 def files(corpus, name, people):
     text, names, chain = story(people)
+    if corpus == "taiga":
+        return {}
     if corpus == "factrueval":
         return factrueval_files(name, people)
     brat = [
@@ -76,6 +78,7 @@ def write(corpora, lists):
         for relative, content in files(corpus, FOLDERS.get(corpus, "") + name, people).items():
             (corpora / corpus / relative).parent.mkdir(parents=True, exist_ok=True)
             (corpora / corpus / relative).write_text(content, "utf-8")
+    write_taiga(corpora / "taiga", documents)
     groups = [
         f"{name}\t{name}\t{start}\t{end - start}"
         for name, people in documents.items()
@@ -91,6 +94,19 @@ def write(corpora, lists):
     write_labels(lists.parent / "labels", documents)
     checksums = {corpus: Source(corpus, corpora / corpus, lists).checksum() for corpus in CORPORA}
     (lists / "checksums.json").write_text(json.dumps(checksums))
+
+
+def write_taiga(folder, documents):
+    sentences = [
+        f"# genre = {name}\n"
+        f"1\t{first}\t_\tPROPN\t_\tGender=Masc|NameType=Giv\t3\tnsubj\t_\t_\n"
+        f"2\t{last}\t_\tPROPN\t_\tGender=Masc|NameType=Sur\t1\tflat:name\t_\t_\n"
+        "3\tспит\t_\tVERB\t_\t_\t0\troot\t_\tSpaceAfter=No\n"
+        "4\t.\t_\tPUNCT\t_\t_\t3\tpunct\t_\t_\n\n"
+        for name, (first, last, *_) in documents.items()
+    ]
+    folder.mkdir(exist_ok=True)
+    (folder / CORPORA["taiga"].landmark).write_text("".join(sentences), "utf-8")
 
 
 def write_labels(folder, documents):

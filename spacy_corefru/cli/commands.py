@@ -11,7 +11,7 @@ from typing import BinaryIO
 
 from tqdm import tqdm
 
-from ..components.pipeline import load_pipeline
+from ..components.pipeline import Choice, load_pipeline
 from ..formats.readers import list_files, read_files
 from ..formats.readers.records import InputSettings, Items, Problem, Record
 from ..formats.writers import JSON_EXTENSIONS, WRITERS, OutputSettings
@@ -30,13 +30,7 @@ def write_documents(args: Namespace) -> int:
     items = read_files(files, InputSettings(args.input_format, args.text_field, args.id_field, args.encoding))
     format, items = _choose_format(args, files, items)
     delimiter = "\t" if extension_of(args.output) == ".tsv" else args.delimiter
-    job = Job(
-        args.command,
-        OutputSettings(format, delimiter, args.threshold, args.rewrite_quotations),
-        args.model,
-        not args.no_nouns,
-        not args.no_quotes,
-    )
+    job = Job(args.command, OutputSettings(format, delimiter, args.threshold, args.rewrite_quotations), _choice(args))
     with ExitStack() as stack:
         output = stack.enter_context(open_output(args.output, files))
         if args.save_text:
@@ -46,6 +40,10 @@ def write_documents(args: Namespace) -> int:
             items = _saved(items, stack.enter_context(open_output(args.save_text, files)), args.save_text)
         results = stack.enter_context(closing(process(items, job, args.jobs)))
         return _write(results, job, output)
+
+
+def _choice(args: Namespace) -> Choice:
+    return Choice(args.model, not args.no_nouns, not args.no_quotes, args.accurate)
 
 
 def _choose_format(args: Namespace, files: list[str], items: Items) -> tuple[str, Items]:
@@ -108,7 +106,7 @@ def evaluate(args: Namespace) -> int:
     from ..training.corpora.coreference import read_rucoco_file
     from ..training.evaluate import judge
 
-    nlp, documents, status = load_pipeline(args.model, not args.no_nouns, not args.no_quotes), [], 0
+    nlp, documents, status = load_pipeline(*_choice(args)), [], 0
     for name in list_files(args.files):
         try:
             documents.append(read_rucoco_file(Path(name)))

@@ -19,6 +19,7 @@ EXAMPLES = {
   cat article.txt | corefru annotate - --format conllu""",
     "resolve": """
   corefru resolve article.txt
+  corefru resolve article.txt --accurate
   corefru resolve feed.csv --text-field body -o resolved.jsonl""",
     "report": """
   corefru report novel.txt -o report.html""",
@@ -85,7 +86,9 @@ def build_parser() -> argparse.ArgumentParser:
         else:
             command.add_argument("files", nargs="*", metavar="FILE", help="files or folders; - is standard input")
             _add_input_options(command)
-        command.add_argument("--model", metavar="PIPELINE", help="a saved or installed one, in place of the bundled")
+        add = command.add_mutually_exclusive_group().add_argument
+        add("--accurate", action="store_true", help="use a transformer: far fewer errors, and far slower")
+        add("--model", metavar="PIPELINE", help="a saved or installed one, in place of the bundled")
         command.add_argument("--no-nouns", action="store_true", help="faster, with no descriptions or chains of things")
         command.add_argument("--no-quotes", action="store_true", help="faster, with no speakers, and worse in dialogue")
     add = commands["annotate"].add_argument
@@ -107,6 +110,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         parser.error("give a FILE, - for standard input, or --example")
     # The matrices are small, so threads would only fight the other jobs for the cores.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if getattr(args, "jobs", 1) > 1:
+        os.environ.setdefault("OMP_NUM_THREADS", "1")  # A transformer has all the cores only in a single job.
     previous = signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))
     try:
         from . import commands

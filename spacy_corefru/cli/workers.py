@@ -8,7 +8,7 @@ from multiprocessing import Pipe, Process, parent_process
 from multiprocessing.connection import Connection, wait
 from typing import Any
 
-from ..components.pipeline import ReloadingPipeline
+from ..components.pipeline import Choice, ReloadingPipeline
 from ..formats.readers.records import Problem, Record
 from ..formats.writers import WRITERS, Entry, OutputSettings, Writer
 from ..limits import batches
@@ -26,9 +26,7 @@ class Job:
 
     command: str
     settings: OutputSettings
-    model: str | None
-    nouns: bool
-    quotes: bool
+    pipeline: Choice
 
     @property
     def writer(self) -> Writer:
@@ -38,7 +36,7 @@ class Job:
 
 class _Worker:
     def __init__(self, job: Job) -> None:
-        self.job, self.nlp = job, ReloadingPipeline(job.model, job.nouns, job.quotes)
+        self.job, self.nlp = job, ReloadingPipeline(job.pipeline)
 
     def __call__(self, batch: _Batch) -> list[str | Problem]:
         try:

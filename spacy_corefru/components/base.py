@@ -11,8 +11,10 @@ from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.vocab import Vocab
 
+from ..document.texts import texts_of
 from ..limits import batches
 from ..models.weights import Arrays, dump_arrays, load_arrays
+from ..text.text import Text
 
 WEIGHTS_FILE = "weights.npz"
 BATCH_DOCS, BATCH_TOKENS = 64, 16_000
@@ -51,6 +53,10 @@ class Component:
     def __call__(self, doc: Doc) -> Doc:
         self.set_annotations([doc], self.predict([doc]))
         return doc
+
+    def texts_of(self, docs: Sequence[Doc]) -> list[Text]:
+        """The words of each Doc."""
+        return texts_of(docs)
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
         """Annotate Docs in batches. One that fails goes to the error handler alone."""

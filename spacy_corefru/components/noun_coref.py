@@ -27,14 +27,14 @@ from .trainable import NetworkComponent
 class NounCoref(NetworkComponent):
     """Adds descriptions, organisations, places and other noun phrases to the chains."""
 
-    factory = bundled = "noun_coref"
+    factory = "noun_coref"
     gold = 'clusters of noun phrases in doc.spans["coref_clusters_1"], "coref_clusters_2" and so on'
 
     def predict(self, docs: Sequence[Doc]) -> list[list[list[StoredPhrase]]]:
         """The chains of each Doc, which is left as it is."""
         for doc in docs:
             require_links(doc, self.factory)
-        texts, links = texts_of(docs), list(map(read_links, docs))
+        texts, links = self.texts_of(docs), list(map(read_links, docs))
         antecedents = [
             {text.word_at(start) for link in own for start, _ in link.heads}
             for text, own in zip(texts, links, strict=True)

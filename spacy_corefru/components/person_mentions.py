@@ -26,7 +26,7 @@ from .trainable import NetworkComponent
 class PersonMentions(NetworkComponent):
     """Finds person names, parses each into its parts and puts it into the nominative."""
 
-    factory = bundled = "person_mentions"
+    factory = "person_mentions"
     gold = 'spans in doc.spans["person_mentions"], or PER entities in doc.ents'
 
     def __init__(self, vocab: Vocab, model: Model, name: str, *, lexicon: Lexicon, from_entities: bool) -> None:
@@ -35,7 +35,7 @@ class PersonMentions(NetworkComponent):
 
     def predict(self, docs: Sequence[Doc]) -> list[list[Mention]]:
         """The names of each Doc, which is left as it is."""
-        texts = texts_of(docs)
+        texts = self.texts_of(docs)
         if not self.from_entities:
             return find_names(texts, self.loaded_model, self.lexicon)
         if not all(doc.has_annotation("ENT_IOB") for doc in docs if len(doc)):

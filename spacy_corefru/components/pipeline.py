@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 import spacy
 from spacy.language import Language
@@ -9,8 +10,12 @@ from spacy.tokenizer import Tokenizer
 from spacy.tokens import Doc
 
 from ..limits import MOST_CHARACTERS, too_long
+from ..models.defaults import accurate_model
+from .trainable import NetworkComponent
 
 COMPONENTS = ("person_mentions", "name_coref", "pronoun_anaphora", "noun_coref", "quote_speakers")
+NETWORKS = tuple(factory for factory in COMPONENTS if factory != "name_coref")
+"""Those that have an encoder."""
 TOKENIZER_CACHE = 100_000
 """spaCy's default of 10,000 strings is small for an inflected language."""
 _MANY_MARKS = re.compile(r"(?:[^\W_]*[\W_]){12}|.{200}")
@@ -18,17 +23,42 @@ _MANY_MARKS = re.compile(r"(?:[^\W_]*[\W_]){12}|.{200}")
 which changes no result: the components find the words in it themselves."""
 
 
-def load_pipeline(model: str | None, nouns: bool = True, quotes: bool = True) -> Language:
-    """A saved or installed pipeline, or the bundled components."""
+class Choice(NamedTuple):
+    """The arguments of `load_pipeline`, as plain data that can go to another process."""
+
+    model: str | None = None
+    nouns: bool = True
+    quotes: bool = True
+    accurate: bool = False
+
+
+def bundled_configs(accurate: bool) -> dict[str, dict[str, Any]]:
+    """The settings of each of the bundled components, by its factory."""
+    return {
+        factory: {"model": accurate_model(factory)} if accurate and factory in NETWORKS else {} for factory in COMPONENTS
+    }
+
+
+def load(*, accurate: bool = False, nouns: bool = True, quotes: bool = True) -> Language:
+    """A pipeline of all five components, as the command line runs it. `accurate` gives them the transformer."""
+    return load_pipeline(None, nouns, quotes, accurate)
+
+
+def load_pipeline(model: str | None, nouns: bool = True, quotes: bool = True, accurate: bool = False) -> Language:
+    """A saved or installed pipeline, or the bundled components. A transformer is loaded now, so as to fail early."""
+    if model and accurate:
+        raise ValueError("a saved pipeline has its own encoder, so give either it or accurate")
     nlp = spacy.load(model) if model else spacy.blank("ru")
-    for factory in () if model else COMPONENTS:
-        nlp.add_pipe(factory)
+    for factory, config in () if model else bundled_configs(accurate).items():
+        nlp.add_pipe(factory, config=config)
     factories = {name: nlp.get_pipe_meta(name).factory for name in nlp.pipe_names}
     if set(factories.values()).isdisjoint(COMPONENTS):
         raise ValueError(f"the pipeline {model} has none of the components {', '.join(COMPONENTS)}")
     wanted = {"noun_coref": nouns, "quote_speakers": quotes}
     for name in (name for name, factory in factories.items() if not wanted.get(factory, True)):
         nlp.remove_pipe(name)
+    for pipe in (pipe for _, pipe in nlp.pipeline if isinstance(pipe, NetworkComponent) and pipe.is_accurate):
+        pipe.texts_of([nlp.make_doc("")])
     if isinstance(nlp.tokenizer, Tokenizer):
         nlp.tokenizer.max_cache_size = TOKENIZER_CACHE
         nlp.tokenizer.token_match = nlp.tokenizer.token_match or _MANY_MARKS.match
@@ -44,12 +74,12 @@ class ReloadingPipeline:
 
     most_new_strings = 200_000
 
-    def __init__(self, model: str | None, nouns: bool = True, quotes: bool = True) -> None:
-        self._arguments = model, nouns, quotes
+    def __init__(self, choice: Choice) -> None:
+        self._choice = choice
         self._load()
 
     def _load(self) -> None:
-        self._nlp = load_pipeline(*self._arguments)
+        self._nlp = load_pipeline(*self._choice)
         self._first_strings = len(self._nlp.vocab.strings)
 
     def __call__(self, text: str) -> Doc:

@@ -23,7 +23,7 @@ from ..text.text import Text
 from .base import Component, require_probability
 from .trainable import NetworkComponent
 
-THRESHOLD = 0.4
+THRESHOLD, ACCURATE_THRESHOLD = 0.4, 0.4
 
 
 class PronounLinker(Component):
@@ -45,7 +45,7 @@ class PronounLinker(Component):
 
     def predict(self, docs: Sequence[Doc]) -> list[list[StoredLink]]:
         """The links of each Doc, which is left as it is."""
-        texts, threshold = texts_of(docs), self.tuned_threshold if self.threshold is None else self.threshold
+        texts, threshold = self.texts_of(docs), self.tuned_threshold if self.threshold is None else self.threshold
         anaphors = list(map(find_anaphors, texts))
         candidates = list(map(_candidates, docs, texts, anaphors))
         links = map(self._links, docs, texts, anaphors, candidates)
@@ -88,7 +88,10 @@ def _candidates(doc: Doc, text: Text, anaphors: Anaphors) -> Candidates | None:
 class PronounAnaphora(PronounLinker, NetworkComponent):
     """Links pronouns to the nouns and names that they stand for, by ranking candidates with a network."""
 
-    bundled = "pronoun_anaphora"
+    @property
+    def tuned_threshold(self) -> float:
+        """The lowest score that makes a link, unless the user sets one."""
+        return ACCURATE_THRESHOLD if self.is_accurate else THRESHOLD
 
     def rank(self, doc: Doc, text: Text, anaphors: Anaphors, candidates: Candidates) -> tuple[LikelyCandidates, Cases]:
         """The likely candidates and cases of each anaphor."""

@@ -35,7 +35,7 @@ THRESHOLD = 0.7
 class QuoteSpeakers(NetworkComponent):
     """Finds quotations, says who speaks each and to whom, and links the pronouns and titles that follow from that."""
 
-    factory = bundled = "quote_speakers"
+    factory = "quote_speakers"
     gold = 'spans in doc.spans["quote_spans"] that are labelled by speaker as in doc.spans["persons"], or clusters'
 
     def __init__(self, vocab: Vocab, model: Model, name: str, *, threshold: float | None) -> None:
@@ -45,7 +45,7 @@ class QuoteSpeakers(NetworkComponent):
 
     def predict(self, docs: Sequence[Doc]) -> list[QuoteLayer]:
         """The quotations, titles and changed links of each Doc, which is left as it is."""
-        return list(map(self._layer, docs, texts_of(docs)))
+        return list(map(self._layer, docs, self.texts_of(docs)))
 
     def _layer(self, doc: Doc, text: Text) -> QuoteLayer:
         require_links(doc, self.factory)

@@ -12,8 +12,9 @@ from spacy.training import Example
 from spacy.vocab import Vocab
 from thinc.api import Model, Optimizer, set_dropout_rate
 
-from ..models.network import load_network, network_arrays
+from ..models.network import has_transformer, load_network, network_arrays, transformer_of
 from ..models.weights import Arrays, bundled_arrays, load_arrays
+from ..text.text import Text
 from .base import WEIGHTS_FILE, Component, Examples
 
 
@@ -77,6 +78,18 @@ def _lesson(component: Trainable, examples: tuple[Example, ...]) -> Any:
 
 class NetworkComponent(Trainable):
     """One whose model is an encoder with heads."""
+
+    def __init__(self, vocab: Vocab, model: Model, name: str) -> None:
+        super().__init__(vocab, model, name)
+        self.is_accurate = has_transformer(model)
+        self.bundled = f"accurate/{self.factory}" if self.is_accurate else self.factory
+
+    def texts_of(self, docs: Sequence[Doc]) -> list[Text]:
+        """The words of each Doc. A transformer reads them all now, so that it can batch them."""
+        texts = super().texts_of(docs)
+        if self.is_accurate and (transformer := transformer_of(self.loaded_model)):
+            transformer.states(texts)
+        return texts
 
     def to_arrays(self) -> Arrays:
         """The network's weights and word vectors."""

@@ -10,7 +10,6 @@ ENCODERS: dict[str, dict] = {
 """The arguments of `build_convolution_encoder`, by the name of the weight file."""
 
 
-BASE_MODEL = "FacebookAI/xlm-roberta-base"
 _ACCURATE_HEADS: dict[str, dict] = {
     "person_mentions": {"@architectures": "spacy_corefru.NameTagger.v2", "parts": True},
     "pronoun_anaphora": {"@architectures": "spacy_corefru.PronounRanker.v2", "hidden": 192, "wide": True},
@@ -19,6 +18,8 @@ _ACCURATE_HEADS: dict[str, dict] = {
 }
 
 
-def accurate_model(factory: str, base: str = BASE_MODEL) -> dict:
-    """The `model` setting that gives a component the transformer. `base` is a name on the hub or a folder."""
-    return _ACCURATE_HEADS[factory] | {"encoder": {"@architectures": "spacy_corefru.TransformerEncoder.v1", "base": base}}
+def accurate_model(factory: str) -> dict:
+    """The `model` setting that gives a component the transformer."""
+    if factory not in _ACCURATE_HEADS:
+        raise ValueError(f"{factory!r} has no accurate model. Those that do are {', '.join(_ACCURATE_HEADS)}.")
+    return _ACCURATE_HEADS[factory] | {"encoder": {"@architectures": "spacy_corefru.TransformerEncoder.v1"}}

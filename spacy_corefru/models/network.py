@@ -14,6 +14,7 @@ from thinc.api import Model
 from ..text.text import Text
 from .layers import OPS, initialize_layers, named
 from .ranker import Pairs
+from .transformer.shared import Transformer, find_transformer
 from .vectors import Vectors, bundled_vectors
 from .weights import Arrays, require_shapes
 
@@ -83,17 +84,36 @@ def parameters_of(network: Model) -> Iterator[tuple[str, Model, str]]:
 
 
 def network_arrays(network: Model) -> Arrays:
-    """All the weights, word vectors included."""
+    """All the weights, with the word vectors and any transformer."""
     arrays = {key: np.asarray(layer.get_param(name)) for key, layer, name in parameters_of(network)}
-    return arrays | network.attrs["vectors"].to_arrays()
+    shared = filter(None, (network.attrs["vectors"], transformer_of(network)))
+    return arrays | {key: array for own in shared for key, array in own.to_arrays().items()}
+
+
+def _transformer_slot(network: Model) -> dict[str, Any] | None:
+    return next((layer.attrs for layer in network.layers[0].walk() if "transformer" in layer.attrs), None)
+
+
+def has_transformer(network: Model) -> bool:
+    """Whether its encoder is the transformer."""
+    return _transformer_slot(network) is not None
+
+
+def transformer_of(network: Model) -> Transformer | None:
+    """The one that came with its weights, if its encoder is a transformer."""
+    return (_transformer_slot(network) or {}).get("transformer")
 
 
 def load_network(network: Model, arrays: Arrays, origin: str, *, partly: bool = False, transformer: Any = None) -> Model:
     """Give the network these weights, or raise a `WeightsError` that names `origin` and leave it as it was.
 
-    With `partly`, the layers that `arrays` lacks start afresh. Without word vectors in it, they are the bundled ones.
+    With `partly`, the layers that `arrays` lacks start afresh. Without word vectors or a transformer in it, they are
+    the bundled ones. `transformer` takes the place of the saved one.
     """
     vectors = Vectors.from_arrays(arrays, origin) if "vectors.keys" in arrays else bundled_vectors()
+    slot = _transformer_slot(network)
+    if slot is not None and transformer is None:
+        transformer = find_transformer(arrays, origin)
     if partly or network.attrs["vectors"] is None:
         random_state = np.random.get_state()
         network.initialize()
@@ -109,6 +129,6 @@ def load_network(network: Model, arrays: Arrays, origin: str, *, partly: bool = 
         layer.set_param(name, OPS.asarray_f(arrays[key].astype("float32")))
     for layer in (layer for layer in network.walk() if "vectors" in layer.attrs):
         layer.attrs["vectors"] = vectors
-    for layer in (layer for layer in network.walk() if "transformer" in layer.attrs):
-        layer.attrs["transformer"] = transformer
+    if slot is not None:
+        slot["transformer"] = transformer
     return network

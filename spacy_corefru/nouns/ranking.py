@@ -8,7 +8,7 @@ from thinc.api import Linear, Model
 
 from ..anaphora.candidates import Named
 from ..anaphora.decoding import LikelyCandidates, likely_options
-from ..models.layers import named
+from ..models.layers import named, softmax
 from ..models.network import Passage, build_network
 from ..models.ranker import ranker_head, spread
 from ..models.syntax import syntax_head
@@ -20,6 +20,7 @@ from .heads import NOBODY, Heads, find_heads, with_long_titles
 from .pro_forms import place_adverbs
 
 LINK, HEAD = "link", "head"
+HEAD_THRESHOLD = 0.3
 
 
 def build_noun_ranker(encoder: Model, hidden: int, wide: bool = False) -> Model:
@@ -40,10 +41,16 @@ def find_chains(
 ) -> list[list[list[Phrase]]]:
     """The chains of each text. A lone phrase is one only if it is a person's, a place's or among `antecedents`."""
     # Each stage takes all the texts in turn, which keeps its code and weights in the processor's caches.
-    heads = list(map(find_heads, texts, names))
     states = [network.get_ref("encoder").predict([Passage(text, np.arange(len(text)))]) for text in texts]
+    heads = list(map(partial(_heads, network), texts, names, states))
     options = list(map(partial(_rank_links, network), texts, heads, states))
     return list(map(partial(_chains, network), texts, heads, states, options, names, antecedents))
+
+
+def _heads(network: Model, text: Text, names: list[Named], states: np.ndarray) -> Heads:
+    if not network.attrs["wide"] or not len(text):
+        return find_heads(text, names)
+    return find_heads(text, names, softmax(network.get_ref(HEAD).predict(states))[:, 1] > HEAD_THRESHOLD)
 
 
 def _rank_links(network: Model, text: Text, heads: Heads, states: np.ndarray) -> LikelyCandidates:

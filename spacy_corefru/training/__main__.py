@@ -9,13 +9,20 @@ from typing import Any
 
 from spacy.cli.train import train
 
+from ..components.pipeline import bundled_configs
 from ..evaluation.counts import Scores
-from .bundle import assemble, build_wheels, export_weights, role_network
+from .bundle import assemble, build_wheels, export_accurate, export_weights, role_network
+from .calibration import calibrate
 from .convert import convert
 from .corpora.sources import CORPORA, Source
-from .evaluate import evaluate
+from .evaluate import PARTS, evaluate
 from .published import compare, train_forest
 from .roles import train_roles
+
+STEPS = (
+    *("convert", "fit", "fit-roles", "export", "fit-transformer", "export-accurate"),
+    *("evaluate", "package", "train-forest", "published"),
+)
 
 
 def _flatten(scores: Scores, path: str = "") -> Iterator[tuple[str, dict[str, Any]]]:
@@ -47,12 +54,15 @@ def _run(args: argparse.Namespace) -> None:
         train(args.config, work / args.config.stem, overrides={"paths.work": work.as_posix()})
     elif args.step == "fit-roles":
         train_roles(args.config, work)
-    elif args.step == "fine-tune":
+    elif args.step == "fit-transformer":
         from .fine_tuning import fine_tune  # It imports torch, which the other steps do not need.
 
         fine_tune(args.config, work, weights)
     elif args.step == "export":
         export_weights(work, weights)
+    elif args.step == "export-accurate":
+        export_accurate(work, weights)
+        calibrate(assemble(weights, bundled_configs(True)), work / "corpus", ["rucoco.dev"], weights)
     elif args.step == "package":
         build_wheels(weights, work)
     elif args.step == "train-forest":
@@ -69,8 +79,9 @@ def _measure(args: argparse.Namespace) -> None:
         scores = compare(sources, args.split, args.work, args.weights)
     else:
         converted = args.work / "corpus" if (args.work / "corpus").exists() else None
-        scores = evaluate(assemble(args.weights), role_network(args.weights), sources, args.split, converted)
-    _report(scores, args.work / "metrics" / f"{args.step}.{args.split}.json")
+        nlp = assemble(args.weights, bundled_configs(args.accurate))
+        scores = evaluate(nlp, role_network(args.weights), sources, args.split, converted, args.only)
+    _report(scores, args.work / "metrics" / f"{args.step}{'-accurate' * args.accurate}.{args.split}.json")
     if args.floors and (failed := shortfalls(scores, json.loads(args.floors.read_text("utf-8")))):
         sys.exit("Quality has dropped:\n" + "\n".join(failed))
 
@@ -78,9 +89,7 @@ def _measure(args: argparse.Namespace) -> None:
 def main() -> None:
     """Run the step that the command line names."""
     parser = argparse.ArgumentParser("python -m spacy_corefru.training", description=__doc__)
-    parser.add_argument(
-        "step", choices=["convert", "fit", "fit-roles", "fine-tune", "export", "evaluate", "package", "train-forest", "published"]
-    )
+    parser.add_argument("step", choices=STEPS)
     parser.add_argument("--config", type=Path, help="the file of configs/ that a `fit` step trains by")
     parser.add_argument("--corpora", type=Path, default="assets/corpora")
     parser.add_argument("--lists", type=Path, default="assets/lists")
@@ -88,6 +97,8 @@ def main() -> None:
     parser.add_argument("--weights", type=Path, default="spacy_corefru/models/weights")
     parser.add_argument("--teacher", default="assets/ru_core_news_lg")
     parser.add_argument("--split", choices=["dev", "test"], default="test")
+    parser.add_argument("--accurate", action="store_true", help="evaluate the transformer")
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS, help="the measures that `evaluate` takes")
     parser.add_argument("--floors", type=Path, help="a JSON file of scores; fail if any is not reached")
     try:
         # On Windows, spaCy hands on the quotation marks that project.yml has around a path.

@@ -13,15 +13,18 @@ from spacy.language import Language
 from thinc.api import Model
 
 from ..components.base import WEIGHTS_FILE
-from ..components.pipeline import COMPONENTS
+from ..components.pipeline import COMPONENTS, NETWORKS
 from ..components.trainable import Trainable
 from ..models.convolution import build_convolution_encoder
 from ..models.defaults import ENCODERS
 from ..models.network import load_network
-from ..models.weights import dump_arrays, load_arrays
+from ..models.transformer.shared import BUNDLED as TRANSFORMER
+from ..models.transformer.shared import PREFIX
+from ..models.weights import Arrays, dump_arrays, load_arrays
 from ..rewrite import roles
 
 DEFAULT_PIPELINE: Mapping[str, Mapping[str, Any]] = dict.fromkeys(COMPONENTS, {})
+CHECKPOINT = "transformer/checkpoint.npz"
 PUBLISHED_NAMES = {"person_mentions": {"method": "rules"}, "name_coref": {"method": "published"}}
 
 
@@ -32,13 +35,29 @@ def export_weights(work: Path, weights: Path) -> None:
     folders["name_coref_published"] = work / "name_coref_published" / "model-last" / "name_coref"
     for name, folder in folders.items():
         arrays = load_arrays(folder / WEIGHTS_FILE)
-        files[name] = {
-            key: array.astype("float16") if array.dtype == "float32" else array
-            for key, array in arrays.items()
-            if key not in files["vectors"]
-        }
-    weights.mkdir(parents=True, exist_ok=True)
+        files[name] = _halved({key: array for key, array in arrays.items() if key not in files["vectors"]})
+    _write(files, weights)
+
+
+def export_accurate(work: Path, weights: Path) -> None:
+    """The transformer's change once, and the heads of each network, from a finished run."""
+    arrays = load_arrays(work / CHECKPOINT)
+    if arrays["steps_done"] < arrays["steps"]:
+        raise ValueError("The transformer's training was stopped. Run `spacy project run fit-transformer` to go on.")
+    files = {TRANSFORMER: _halved({key: own for key, own in arrays.items() if key.startswith(PREFIX)})}
+    for factory in NETWORKS:
+        heads = {key.removeprefix(f"{factory}/"): own for key, own in arrays.items() if key.startswith(f"{factory}/")}
+        files[f"accurate/{factory}"] = _halved(heads)
+    _write(files, weights)
+
+
+def _halved(arrays: Arrays) -> Arrays:
+    return {key: array.astype("float16") if array.dtype == "float32" else array for key, array in arrays.items()}
+
+
+def _write(files: Mapping[str, Arrays], weights: Path) -> None:
     for name, arrays in files.items():
+        (weights / name).parent.mkdir(parents=True, exist_ok=True)
         (weights / f"{name}.npz").write_bytes(dump_arrays(arrays))
 
 
@@ -53,7 +72,8 @@ def assemble(
         pipe = nlp.add_pipe(factory, config=dict(config))
         if isinstance(pipe, Trainable):
             file = weights / f"{pipe.bundled}.npz"
-            pipe.from_arrays(load_arrays(file) | vectors, str(file))
+            shared = load_arrays(weights / f"{TRANSFORMER}.npz") if getattr(pipe, "is_accurate", False) else {}
+            pipe.from_arrays(load_arrays(file) | vectors | shared, str(file))
     return nlp
 
 

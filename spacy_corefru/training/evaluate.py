@@ -1,6 +1,6 @@
 """The measurements behind every figure in the docs. All start from raw text."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -26,6 +26,8 @@ from .corpora.labelled import LABELLED, read_labelled
 from .corpora.sources import Source
 from .speech_measures import labelled_scores, novel_scores, reference_scores
 from .wrapping import wrapping_scores
+
+PARTS = ("factrueval", "dostoevsky", "wrapped_names", "nerel", "runormas", "speech", "rucoco", "rucor")
 
 
 def track2_answer(person: Person) -> Fields:
@@ -96,28 +98,42 @@ def _coreference_scores(nlp: Language, roles: Model, source: Source, split: str,
     return scores
 
 
-def evaluate(nlp: Language, roles: Model, sources: dict[str, Source], split: str, converted: Path | None) -> Scores:
-    """`roles` is the network of resolved text. `converted` is the folder that `convert` wrote.
-
-    Without that, what needs the teacher is left out.
-    """
-    scores = {"factrueval": factrueval_scores(nlp, sources["factrueval"], split)}
-    with nlp.select_pipes(enable=["person_mentions", "name_coref"]):
-        scores["dostoevsky"] = _cluster_scores(nlp, sources["dostoevsky"].read(split))
-        scores["wrapped_names"] = wrapping_scores(nlp, (document.text for document in sources["rucoco"].read(split)))
-        if split in sources["nerel"].splits():
-            scores["nerel"] = _cluster_scores(nlp, sources["nerel"].read(split))
-        if converted:
-            scores["runormas"] = nominative_scores(
-                partial(_normals, nlp), read_docs(nlp.vocab, converted, [f"runormas.{split}"])
-            )
-    scores["speech"] = {"dostoevsky": novel_scores(nlp, sources["dostoevsky"].read(split))}
+def _speech_scores(nlp: Language, sources: dict[str, Source], split: str) -> Scores:
+    scores: Scores = {"dostoevsky": novel_scores(nlp, sources["dostoevsky"].read(split))}
     for corpus in LABELLED:
         if documents := read_labelled(sources[corpus], split):
-            scores["speech"][corpus] = labelled_scores(nlp, documents)
+            scores[corpus] = labelled_scores(nlp, documents)
     for name, labels in (("third_person", split), ("titles", f"{split}.books")):
         if documents := read_labelled(sources["fiction"], labels):
-            scores["speech"][f"fiction_{name}"] = reference_scores(nlp, documents)[name]
-    return scores | {
-        corpus: _coreference_scores(nlp, roles, sources[corpus], split, converted) for corpus in ("rucoco", "rucor")
-    }
+            scores[f"fiction_{name}"] = reference_scores(nlp, documents)[name]
+    return scores
+
+
+def _name_scores(nlp: Language, sources: dict[str, Source], split: str, converted: Path | None, part: str) -> Scores:
+    if part == "factrueval":
+        return factrueval_scores(nlp, sources[part], split)
+    if part == "wrapped_names":
+        return wrapping_scores(nlp, (document.text for document in sources["rucoco"].read(split)))
+    if part == "runormas":
+        references = read_docs(nlp.vocab, converted, [f"runormas.{split}"]) if converted else None
+        return nominative_scores(partial(_normals, nlp), references) if references else {}
+    return _cluster_scores(nlp, sources[part].read(split)) if split in sources[part].splits() else {}
+
+
+def evaluate(
+    nlp: Language, roles: Model, sources: dict[str, Source], split: str, converted: Path | None, parts: Sequence[str]
+) -> Scores:
+    """The scores of some of PARTS. `roles` is the network of resolved text.
+
+    `converted` is the folder that `convert` wrote. Without that, what needs the teacher is left out.
+    """
+    scores = {}
+    for part in parts:
+        if part == "speech":
+            scores[part] = _speech_scores(nlp, sources, split)
+        elif part in ("rucoco", "rucor"):
+            scores[part] = _coreference_scores(nlp, roles, sources[part], split, converted)
+        else:
+            with nlp.select_pipes(enable=["person_mentions", "name_coref"]):
+                scores[part] = _name_scores(nlp, sources, split, converted, part)
+    return {part: own for part, own in scores.items() if own}

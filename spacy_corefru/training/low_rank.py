@@ -5,9 +5,10 @@ from collections.abc import Callable, Sequence
 import numpy as np
 import torch
 
-from ..models.base_model import load_base
-from ..models.pieces import Window, find_windows
-from ..models.transformer import CENTRE, DOWN, SCALE, UP, word_states
+from ..models.transformer.base_model import Base, fingerprint, load_base
+from ..models.transformer.pieces import find_windows
+from ..models.transformer.reader import word_states
+from ..models.transformer.shared import BASE, CENTRE, DOWN, FINGERPRINT, LAYERS, REVISION, SCALE, UP
 from ..models.weights import Arrays
 from ..text.text import Text
 
@@ -27,8 +28,9 @@ class _Changed(torch.nn.Module):
 class LearningTransformer:
     """It stands in an encoder where a `Transformer` would, for the texts that it has been given to `read`."""
 
-    def __init__(self, base: str, layers: int, frozen: int, rank: int) -> None:
-        self.model, self.tokenizer = load_base(base, layers)
+    def __init__(self, base: str, revision: str, layers: int, frozen: int, rank: int) -> None:
+        self.model, self.tokenizer = load_base(Base(base, revision, layers))
+        self._about = {BASE: base, REVISION: revision, LAYERS: layers, FINGERPRINT: fingerprint(self.model, self.tokenizer)}
         self.parameters: dict[str, torch.Tensor] = {}
         for path, dense in list(self.model.named_modules()):
             if isinstance(dense, torch.nn.Linear) and int(path.split(".")[2]) >= frozen:
@@ -39,18 +41,18 @@ class LearningTransformer:
         self._states: dict[Text, np.ndarray] = {}
         self._gradients: dict[Text, np.ndarray] = {}
 
-    def windows(self, text: Text) -> list[Window]:
-        """Those that the text is read in."""
-        return find_windows(text, self.tokenizer)
-
     def standardise(self, texts: Sequence[Text]) -> None:
         """Give each dimension a mean of 0 and a variance of 1 on these texts: a few are far larger than the rest."""
         with torch.no_grad():
             states = torch.cat([self._raw_states(text) for text in texts])
         self.centre, self.scale = states.mean(dim=0), 1 / states.std(dim=0)
 
+    def take_standard(self, arrays: Arrays) -> None:
+        """Standardise as the one that gave these arrays did."""
+        self.centre, self.scale = (torch.tensor(arrays[name], device=self.model.device) for name in (CENTRE, SCALE))
+
     def _raw_states(self, text: Text) -> torch.Tensor:
-        return torch.cat([word_states(self.model, [window]) for window in self.windows(text)])
+        return torch.cat([word_states(self.model, [window]) for window in find_windows(text, self.tokenizer)])
 
     def read(self, text: Text) -> Callable[[], Sequence[torch.Tensor]]:
         """Read a text. The callback forgets it, and gives the gradient of each parameter from all that was learnt."""
@@ -76,4 +78,5 @@ class LearningTransformer:
     def to_arrays(self) -> Arrays:
         """As a `Transformer` takes them."""
         tensors = self.parameters | {CENTRE: self.centre, SCALE: self.scale}
-        return {name: tensor.detach().cpu().numpy() for name, tensor in tensors.items()}
+        arrays = {name: tensor.detach().cpu().numpy() for name, tensor in tensors.items()}
+        return arrays | {name: np.array(value) for name, value in self._about.items()}

@@ -1,8 +1,9 @@
 """The examples on which the transformer is fine-tuned. Each teaches all the components that its gold can."""
 
 import random
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
+from typing import Any
 
 from spacy.language import Language
 from spacy.tokens import Doc, Span
@@ -20,18 +21,19 @@ from .name_maker import NameMaker
 
 
 
-class Teaching(NamedTuple):
-    """An example, and the factories that learn from it."""
+LANES = 2
+"""A step's documents are read in this many threads, which is faster on a CPU than threads within each product."""
+_PACKED_TOGETHER = 400
 
-    example: Example
-    factories: Sequence[str]
+Lane = list[tuple[Doc, list[str]]]
+"""Documents, each with the factories that learn from it."""
 
 
-def draw_documents(nlp: Language, folder: str, splits: Mapping[str, Any], seed: int) -> list[tuple[Doc, list[str]]]:
-    """Each split as many times as its `passes` say, in random order, with the factories that it `teaches`."""
+def draw_documents(nlp: Language, folder: Path, splits: Iterable[Mapping[str, Any]], seed: int) -> Lane:
+    """Each `split` as many times as its `passes` say, in random order, with the factories that it `teaches`."""
     rng, drawn = random.Random(seed), []
-    for split, settings in splits.items():
-        docs = read_docs(nlp.vocab, folder, [split])
+    for settings in splits:
+        docs = read_docs(nlp.vocab, folder, [settings["split"]])
         whole, part = divmod(round(settings["passes"] * len(docs)), len(docs))
         docs = docs * whole + rng.sample(docs, part)
         if settings["teaches"] == ["person_mentions"]:
@@ -41,15 +43,35 @@ def draw_documents(nlp: Language, folder: str, splits: Mapping[str, Any], seed: 
     return rng.sample(drawn, len(drawn))
 
 
-def make_teaching(reference: Doc, factories: Sequence[str], annotate: Callable[[Doc], Doc]) -> Teaching:
-    """`annotate` gives the persons and links that the later components build on, and labels for names that have none."""
-    annotated = annotate(without_gold(reference))
-    reference = reference.copy()
-    if "person_mentions" in factories:
+def pack_steps(documents: Lane, words_per_lane: int, rng: random.Random) -> list[list[Lane]]:
+    """Each step has lanes of about equal length. A document is never cut, so a long one is a long lane."""
+    steps = []
+    for start in range(0, len(documents), _PACKED_TOGETHER):
+        lanes: list[Lane] = []
+        for document in sorted(documents[start : start + _PACKED_TOGETHER], key=lambda own: -len(own[0])):
+            if roomy := [lane for lane in lanes if lane_size(lane) + len(document[0]) <= words_per_lane]:
+                rng.choice(roomy).append(document)
+            else:
+                lanes.append([document])
+        lanes.sort(key=lane_size)
+        own = [lanes[i : i + LANES] for i in range(0, len(lanes), LANES)]
+        steps += rng.sample(own, len(own))
+    return steps
+
+
+def lane_size(lane: Lane) -> int:
+    """In tokens."""
+    return sum(len(doc) for doc, _ in lane)
+
+
+def make_example(reference: Doc, teaches_names: bool, annotate: Callable[[Doc], Doc]) -> Example:
+    """`annotate` gives the persons and links that later components build on, and labels for names that have none."""
+    annotated, reference = annotate(without_gold(reference)), reference.copy()
+    if teaches_names:
         if reference.has_annotation("ENT_IOB") and not reference.spans[MENTIONS]:
             _label_names(reference, annotated)
         _label_parts(reference, annotated)
-    return Teaching(Example(annotated, reference), factories)
+    return Example(annotated, reference)
 
 
 def _label_names(reference: Doc, annotated: Doc) -> None:

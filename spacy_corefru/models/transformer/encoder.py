@@ -1,18 +1,17 @@
-"""The transformer in a network's slot for an encoder. This module does not import torch."""
+"""The transformer in a network's slot for an encoder."""
 
 from collections.abc import Callable, Sequence
 
 import numpy as np
 from thinc.api import Model
 
-from .network import Passage
+from ..network import Passage
+from .shared import WIDTH
 
-WIDTH = 768
 
-
-def build_transformer_encoder(base: str) -> Model:
+def build_transformer_encoder() -> Model:
     """Its `transformer` comes with the network's weights, and the networks that have the same one share it."""
-    return Model("encoder", _forward, dims={"nO": WIDTH}, attrs={"base": base, "transformer": None})
+    return Model("encoder", _forward, dims={"nO": WIDTH}, attrs={"transformer": None})
 
 
 def _forward(model: Model, passages: Sequence[Passage], is_train: bool) -> tuple[np.ndarray, Callable]:
@@ -24,4 +23,4 @@ def _forward(model: Model, passages: Sequence[Passage], is_train: bool) -> tuple
         for passage, own in zip(passages, np.split(gradient, np.cumsum(list(map(len, rows)))), strict=False):
             transformer.learn(passage.text, passage.wanted, own)
 
-    return np.concatenate([np.empty((0, WIDTH), dtype="float32"), *rows]), backprop
+    return np.concatenate([np.empty((0, WIDTH), dtype="float32"), *rows], dtype="float32"), backprop

@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..russian.morphology import Word
-from ..russian.spelling import fold
-from ..text.text import Text
+from ...russian.morphology import Word
+from ...russian.spelling import fold
+from ...text.text import Text
 
 START, SEPARATOR = 0, 2
 """The ids of the pieces that open a window, and that close it or a paragraph."""
