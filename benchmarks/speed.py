@@ -34,6 +34,13 @@ def ours(count: int, piped: bool) -> System:
     return lambda texts: [doc._.persons for doc in (nlp.pipe(texts) if piped else map(nlp, texts))]
 
 
+def accurate() -> System:
+    from spacy_corefru import load
+
+    nlp = load(accurate=True)
+    return lambda texts: [doc._.persons for doc in nlp.pipe(texts)]
+
+
 def natasha() -> System:
     from peer import natasha_names
 
@@ -66,12 +73,14 @@ def main() -> None:
     add_corpora_option(parser)
     parser.add_argument("--teacher", help="the name or folder of ru_core_news_lg; without it that row is left out")
     parser.add_argument("--articles", type=int, default=1000)
+    parser.add_argument("--accurate", action="store_true", help="time the transformer in place of the small networks")
     args = parser.parse_args()
     os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1")
     texts = news(args.corpora)[: WARM_UP + args.articles]
     systems: dict[str, tuple] = {"Natasha": (natasha,)}
-    for call, piped in (("nlp.pipe", True), ("nlp(text)", False)):
+    for call, piped in (("nlp.pipe", True), ("nlp(text)", False)) if not args.accurate else ():
         systems |= {f"{call}, up to {COMPONENTS[n - 1]}": (ours, n, piped) for n in (2, 3, 4, 5)}
+    systems |= {"nlp.pipe, accurate": (accurate,)} if args.accurate else {}
     systems |= {"ru_core_news_lg": (teacher, args.teacher)} if args.teacher else {}
     seconds = dict.fromkeys(systems, 0.0)
     with ExitStack() as stack:

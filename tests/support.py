@@ -1,8 +1,10 @@
 """What many tests share."""
 
 import json
+from importlib.util import find_spec
 from pathlib import Path
 
+import pytest
 import spacy
 
 ROOT = Path(__file__).parent.parent
@@ -16,6 +18,11 @@ TALK = """Олег Рогов догнал Анну Котову у ворот.
 COURT = "Суд оправдал Анну Орлову. Она поблагодарила адвоката, и Орловой вернули паспорт."
 COUPLE = "Игорь Назаров и Елена Суркова поженились в июне. Они познакомились в университете."
 NEWS = (ROOT / "spacy_corefru" / "example.txt").read_text("utf-8")
+
+
+def needs_transformer(test):
+    is_missing = not all(map(find_spec, ("torch", "transformers", "psutil")))
+    return pytest.mark.transformer(pytest.mark.skipif(is_missing, reason="needs the transformer extra")(test))
 
 
 def pipeline(*names, **configs):

@@ -5,7 +5,7 @@ import os
 import sys
 
 import pytest
-from support import COUPLE, NEWS, TALK
+from support import COUPLE, NEWS, TALK, needs_transformer
 
 from spacy_corefru.components.pipeline import load_pipeline
 from spacy_corefru.formats.writers.json_lines import to_record
@@ -35,6 +35,16 @@ def test_spark_gives_what_a_plain_run_gives(session):
     assert "over the limit" in results[5]["error"]
 
 
+@needs_transformer
+def test_spark_runs_the_transformer(session):
+    from spacy_corefru.spark import with_persons
+
+    (row,) = with_persons(session.createDataFrame([(COUPLE,)], "text string").coalesce(1), accurate=True).collect()
+    (pronoun,), (plain,) = row.corefru.pronouns, to_record(load_pipeline(None, accurate=True)(COUPLE))["pronouns"]
+    assert pronoun.score == pytest.approx(plain["score"], abs=2e-3)
+    assert [own.text for own in pronoun.antecedents] == [own["text"] for own in plain["antecedents"]]
+
+
 def test_a_filter_on_the_error_annotates_each_row_once(session, capsys):
     from spacy_corefru.spark import with_persons
 
@@ -50,3 +60,5 @@ def test_a_wrong_column_is_refused_before_the_job(session):
         with_persons(frame, "id")
     with pytest.raises(ValueError, match="already has a column"):
         with_persons(frame, "text", "ID")
+    with pytest.raises(ValueError, match="either model or accurate"):
+        with_persons(frame, model="trained", accurate=True)

@@ -5,15 +5,15 @@ from enum import IntEnum
 from itertools import chain
 from typing import NamedTuple
 
-from ..names.descriptors import compound_start
 from ..russian.morphology import Word
 from ..russian.pronouns import ANY, EITHER, FEMININE, GENDER_CLASSES, MASCULINE, NEUTER, PLURAL, PRONOUNS, SINGULAR
 from ..russian.word_lists import word_list
 from ..text.speech.record import Frame, Speech, Style
 from ..text.text import Text
 from .candidates import Named
+from .source_phrases import LONGEST_TITLE, is_date, is_governed, phrase_around, stands_for_noun
 
-FURTHEST_SOURCE, LONGEST_TITLE, LONGEST_VERBLESS = 25, 20, 6
+FURTHEST_SOURCE, LONGEST_VERBLESS = 25, 6
 _CLASSES = {"masc": MASCULINE, "femn": FEMININE, "neut": NEUTER, "plur": PLURAL}
 _SOMEONE = ("кто", "источник")
 """These are people, though the dictionary does not say so."""
@@ -99,7 +99,7 @@ class _Finder:
         agrees = verb_classes(text.words[cue])
         # The subject follows its verb after a speech, and mostly stands before it in a sentence of its own.
         order = [*self._nearest_clause_first(before), *after]
-        is_heard = utterance is not None and text.words[utterance].may_be("nomn") and not self._is_governed(utterance)
+        is_heard = utterance is not None and text.words[utterance].may_be("nomn") and not is_governed(text, utterance)
         if utterance is not None and is_heard and (owner := self._owner(utterance, frame.end)):
             return owner if owner.kind != SourceKind.OTHER else self._phrase(utterance, frame.end, SourceKind.OTHER)
         if text.words[cue].lemma in word_list("speech", "hears"):
@@ -142,7 +142,7 @@ class _Finder:
             return (
                 Source(i, i, i + 1, SourceKind.PRONOUN) if _SUBJECTS[word.key] & agrees and not is_adjective else None
             )
-        if not word.may_be("nomn") or self._is_governed(i) or text.quotation[i] != text.quotation[frame.start]:
+        if not word.may_be("nomn") or is_governed(text, i) or text.quotation[i] != text.quotation[frame.start]:
             return None
         is_adjective = word.chance("ADJF") + word.chance("PRTF") > 0.5 and word.key not in PRONOUNS
         if (
@@ -152,7 +152,9 @@ class _Finder:
         ):
             found = self._with_name(i, frame.end, ("nom",), agrees)
             return found if found.kind == SourceKind.NAME else self._phrase(i, frame.end, SourceKind.OTHER)
-        stands_alone = is_adjective and self._is_noun(i) and word.lemma not in ("сам", "весь", "который", "этот")
+        stands_alone = (
+            is_adjective and stands_for_noun(text, i) and word.lemma not in ("сам", "весь", "который", "этот")
+        )
         if word.key in _SOMEONE or (word.may_be("anim") and word.chance("NOUN") > 0.2) or stands_alone:
             if agrees == PLURAL:
                 return self._phrase(i, frame.end, SourceKind.OTHER) if word.may_be("nomn plur") else None
@@ -162,22 +164,6 @@ class _Finder:
             if fits and agrees & (FEMININE if is_woman else EITHER):
                 return self._with_name(i, frame.end, ("nom", None), agrees)
         return None
-
-    def _is_noun(self, i: int) -> bool:
-        """Whether an adjective has no noun after it: «сказал дежурный»."""
-        text = self.text
-        is_apart = text.key(i - 1) == ","  # «Сказал, довольный, Олег».
-        return not is_apart and (
-            text.key(i + 1) in ("", ".", "из") or text.key(i + 1) == "," and self._ends_clause(i + 2)
-        )
-
-    def _ends_clause(self, i: int) -> bool:
-        return i >= len(self.text) or not self.text.words[i].may_be("nomn")
-
-    def _is_governed(self, i: int) -> bool:
-        while i > 1 and self.text.words[i - 1].chance("ADJF") > 0.5 and self.text.key(i - 1) not in PRONOUNS:
-            i -= 1
-        return i > 0 and self.text.words[i - 1].chance("PREP") > 0.5
 
     def _with_name(self, i: int, end: int, cases: Sequence[str | None], agrees: int = EITHER) -> Source:
         """A title, or the name that follows it: «пресс-секретарь президента Олег Рогов»."""
@@ -223,7 +209,7 @@ class _Finder:
                 return _of_name(self.names[i])
             if word.key in ("его", "ее"):
                 return Source(i, i, i + 1, SourceKind.PRONOUN)
-            if word.may_be("anim") and word.may_be("accs") and not word.may_be("nomn") and not self._is_governed(i):
+            if word.may_be("anim") and word.may_be("accs") and not word.may_be("nomn") and not is_governed(text, i):
                 return self._with_name(i, end, ("acc", "gen"))
         return None
 
@@ -232,7 +218,7 @@ class _Finder:
         text = self.text
         for i in (i for i in order if i not in self.names):
             word = text.words[i]
-            if agrees & (PLURAL | NEUTER) and word.key in ("в", "во") and i + 1 < end and not self._is_date(i + 1):
+            if agrees & (PLURAL | NEUTER) and word.key in ("в", "во") and i + 1 < end and not is_date(text, i + 1):
                 head = next(
                     (own for own in range(i + 1, end) if text.words[own].chance("ADJF") < 0.5 and text.key(own) != '"'),
                     i + 1,
@@ -240,39 +226,12 @@ class _Finder:
                 return self._phrase(head, end, SourceKind.OTHER)._replace(start=i)
             is_nominative = any(word.may_be(f"nomn {name}") for name, bit in _CLASSES.items() if bit & agrees)
             is_foreign = word.may_be("latin") or (word.capitalised and not word.may_be("known"))
-            if (is_foreign or (is_nominative and word.chance("NOUN") > 0.3)) and not self._is_governed(i):
+            if (is_foreign or (is_nominative and word.chance("NOUN") > 0.3)) and not is_governed(text, i):
                 return self._phrase(i, end, SourceKind.OTHER)
         return None
 
-    def _is_date(self, i: int) -> bool:
-        """«В среду» and «в мае» name no source."""
-        word = self.text.words[i]
-        is_accusative = word.chance("accs") > 0.5 and not word.may_be("loct") and self.text.key(i + 1) != "-"
-        return is_accusative or word.may_be("digit") or word.lemma in word_list("nouns", "time")
-
     def _phrase(self, head: int, limit: int, kind: SourceKind) -> Source:
-        """The noun with its adjectives, its genitives and its name."""
-        text, start, end = self.text, compound_start(self.text, head), head + 1
-        while start > 0 and not text.sentence_start[start] and text.words[start - 1].chance("ADJF") > 0.5:
-            start -= 1
-        limit = min(limit, head + LONGEST_TITLE)
-        if text.key(start - 1) == '"' and text.glued[start] and (closed := self._past_mark(end, limit)):
-            return Source(head, start - 1, closed, kind)
-        while end < limit:
-            word = text.words[end]
-            is_joined = (text.glued[end] and "-" in (word.key, text.key(end - 1))) or (
-                word.key == "из" and end == head + 1
-            )
-            if word.key == '"' and not text.glued[end] and (closed := self._past_mark(end + 1, limit)):
-                end = closed
-            elif is_joined or word.chance("gent") > 0.3 or word.may_be("latin") or word.may_be("upper"):
-                end += 1
-            else:
-                break
-        return Source(head, start, end, kind)
-
-    def _past_mark(self, start: int, limit: int) -> int | None:
-        return next((i + 1 for i in range(start, limit) if self.text.key(i) == '"'), None)
+        return Source(head, *phrase_around(self.text, head, limit), kind)
 
 
 def _of_name(name: Named) -> Source:

@@ -12,7 +12,6 @@ from ..document.links import LINKS, StoredLink, read_links
 from ..document.nouns import StoredPhrase, write_chains
 from ..document.persons import read_named
 from ..document.readings import require_links
-from ..document.texts import texts_of
 from ..evaluation.counts import Scores
 from ..evaluation.scorers import score_chains
 from ..learning.answers import nouns_lesson

@@ -10,7 +10,7 @@ from thinc.api import Model
 
 from ..document.clusters import replace_names
 from ..document.gold import PERSON_LABELS, gold_names
-from ..document.texts import text_of, texts_of, word_ranges
+from ..document.texts import text_of, word_ranges
 from ..evaluation.counts import Scores
 from ..evaluation.scorers import score_names
 from ..learning.answers import names_lesson

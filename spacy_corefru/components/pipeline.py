@@ -35,7 +35,8 @@ class Choice(NamedTuple):
 def bundled_configs(accurate: bool) -> dict[str, dict[str, Any]]:
     """The settings of each of the bundled components, by its factory."""
     return {
-        factory: {"model": accurate_model(factory)} if accurate and factory in NETWORKS else {} for factory in COMPONENTS
+        factory: {"model": accurate_model(factory)} if accurate and factory in NETWORKS else {}
+        for factory in COMPONENTS
     }
 
 

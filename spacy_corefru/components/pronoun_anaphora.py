@@ -14,7 +14,6 @@ from ..document.gold import gold_chains, knows_persons_only
 from ..document.links import StoredLink, has_links, read_links, write_links
 from ..document.names import MENTIONS
 from ..document.persons import has_persons, read_named
-from ..document.texts import texts_of
 from ..evaluation.counts import Scores
 from ..evaluation.scorers import score_links
 from ..learning.answers import pronouns_lesson

@@ -1,6 +1,7 @@
 """The `quote_speakers` component."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import nullcontext
 from functools import partial
 from typing import Any
 
@@ -13,9 +14,8 @@ from ..anaphora.sources import Source
 from ..document.clusters import DEFAULT_PREFIX, clusters_renewed, person_labels, stored_prefix
 from ..document.links import LINKS, StoredLink, read_links
 from ..document.persons import read_persons
-from ..document.quotes import DIRECT, REPORTED, QuoteLayer, StoredQuote, write_quotes
+from ..document.quotes import DIRECT, QUOTES, REPORTED, QuoteLayer, StoredQuote, write_quotes
 from ..document.readings import read_reading, require_links
-from ..document.texts import texts_of
 from ..evaluation.counts import Scores
 from ..evaluation.speech import score_speakers
 from ..learning.speakers import SpeakerLesson, SpeakerLessons
@@ -29,7 +29,8 @@ from ..text.text import Text
 from .base import require_probability
 from .trainable import NetworkComponent
 
-THRESHOLD = 0.7
+THRESHOLD, TURN_THRESHOLD = 0.55, 0.7
+"""A turn of a dialogue needs the higher score: it leans on its neighbours, and a wrong guess runs through them all."""
 
 
 class QuoteSpeakers(NetworkComponent):
@@ -41,7 +42,7 @@ class QuoteSpeakers(NetworkComponent):
     def __init__(self, vocab: Vocab, model: Model, name: str, *, threshold: float | None) -> None:
         super().__init__(vocab, model, name)
         require_probability(threshold)
-        self.threshold, self._lessons = THRESHOLD if threshold is None else threshold, SpeakerLessons()
+        self.threshold, self._lessons = threshold, SpeakerLessons()
 
     def predict(self, docs: Sequence[Doc]) -> list[QuoteLayer]:
         """The quotations, titles and changed links of each Doc, which is left as it is."""
@@ -63,20 +64,28 @@ class QuoteSpeakers(NetworkComponent):
         *earlier, (start, end) = speech.parts
         end -= text.key(end - 1) == "," and end - 1 > start  # The comma before the author's words is the author's.
         (speaker, score), (addressee, chance) = map(likeliest_person, parts)
-        is_sure = speaker is not None and score >= self.threshold
+        usual = TURN_THRESHOLD if speech.style in (Style.DASH, Style.LABEL) else THRESHOLD
+        threshold = usual if self.threshold is None else self.threshold
+        is_sure = speaker is not None and score >= threshold
         return StoredQuote(
             [text.extent(*part) for part in (*earlier, (start, end))],
             REPORTED if speech.style == Style.REPORTED else DIRECT,
             speaker if is_sure else None,
             text.extent(source.start, source.end) if source else None,
-            [addressee] if addressee is not None and addressee != speaker and chance >= self.threshold else [],
+            [addressee] if addressee is not None and addressee != speaker and chance >= threshold else [],
             round(min(score, 1.0), 4) if is_sure else None,
         )
 
     def set_annotations(self, docs: Sequence[Doc], layers: Sequence[QuoteLayer]) -> None:
         """Write what `predict` gave."""
         for doc, layer in zip(docs, layers, strict=True):
-            with clusters_renewed(doc, stored_prefix(doc, LINKS) or DEFAULT_PREFIX):
+            # Quotations are in no cluster, so with no titles or links, as mostly in news, the clusters stay.
+            changes_clusters = layer.titles or layer.links or QUOTES in doc.spans
+            with (
+                clusters_renewed(doc, stored_prefix(doc, LINKS) or DEFAULT_PREFIX)
+                if changes_clusters
+                else nullcontext()
+            ):
                 write_quotes(doc, layer, person_labels(read_persons(doc)))
 
     def has_gold(self, reference: Doc) -> bool:

@@ -1,11 +1,15 @@
 """Span groups as storage. Results are plain data in their `attrs`, so they go wherever `doc.spans` goes."""
 
-from collections.abc import Iterable, Mapping
-from typing import Any
+from collections.abc import Callable, Iterable, Mapping
+from functools import wraps
+from typing import Any, TypeVar
+from weakref import WeakKeyDictionary
 
 from spacy.tokens import Doc, Span, SpanGroup
 
 from ..text.text import Extent
+
+Item = TypeVar("Item")
 
 FORMAT_VERSION = 1
 _NOTHING: Mapping[str, Any] = {}
@@ -24,6 +28,24 @@ def read_attrs(doc: Doc, key: str) -> Mapping[str, Any]:
     if attrs.get("format_version", FORMAT_VERSION) > FORMAT_VERSION:
         raise ValueError("This Doc was annotated by a newer release. Upgrade spacy-corefru to read it.")
     return attrs
+
+
+def kept_until_written(key: str) -> Callable[[Callable[[Doc], Item]], Callable[[Doc], Item]]:
+    """For a function that only parses what a group stores. Its callers share the result, and must not change it."""
+
+    def decorate(read: Callable[[Doc], Item]) -> Callable[[Doc], Item]:
+        kept: WeakKeyDictionary[Doc, tuple[Mapping[str, Any], Item]] = WeakKeyDictionary()
+
+        @wraps(read)
+        def read_once(doc: Doc) -> Item:
+            attrs, found = read_attrs(doc, key), kept.get(doc)
+            if found is None or found[0] is not attrs:
+                found = kept[doc] = attrs, read(doc)
+            return found[1]
+
+        return read_once
+
+    return decorate
 
 
 def write_group(doc: Doc, key: str, extents: Iterable[Extent], label: str = "", **attrs: Any) -> None:

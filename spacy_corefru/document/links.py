@@ -6,7 +6,7 @@ from typing import NamedTuple
 from spacy.tokens import Doc
 
 from ..text.text import Extent
-from .groups import read_attrs, write_group
+from .groups import kept_until_written, read_attrs, write_group
 
 LINKS = "pronoun_links"
 
@@ -27,6 +27,7 @@ def has_links(doc: Doc) -> bool:
     return "links" in read_attrs(doc, LINKS)
 
 
+@kept_until_written(LINKS)
 def read_links(doc: Doc) -> list[StoredLink]:
     """The links in text order."""
     return links_of(read_attrs(doc, LINKS).get("links", ()))

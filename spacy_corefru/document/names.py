@@ -7,7 +7,7 @@ from spacy.tokens import Doc
 
 from ..names.record import Mention, PersonName
 from ..text.text import Extent, Text
-from .groups import read_attrs, span_at, write_group
+from .groups import kept_until_written, read_attrs, span_at, write_group
 
 MENTIONS = "person_mentions"
 
@@ -24,6 +24,7 @@ def has_names(doc: Doc) -> bool:
     return "names" in read_attrs(doc, MENTIONS)
 
 
+@kept_until_written(MENTIONS)
 def read_names(doc: Doc) -> list[StoredName]:
     """The names as they were written, in text order."""
     rows = read_attrs(doc, MENTIONS).get("names", ())
@@ -44,8 +45,9 @@ def read_mentions(doc: Doc, text: Text) -> list[Mention] | None:
 
 
 def _as_mentions(text: Text, names: Sequence[StoredName]) -> Iterator[Mention]:
-    for extent, name, descriptor_head in names:
-        start, end = text.between(*extent)
+    starts = text.ends.searchsorted([name.extent[0] for name in names], "right").tolist()
+    ends = text.starts.searchsorted([name.extent[1] for name in names]).tolist()
+    for (_, name, descriptor_head), start, end in zip(names, starts, ends, strict=True):
         if start < end:
             head = None if descriptor_head is None else text.word_at(descriptor_head)
             yield Mention(start, end, name, head, bool(text.quotation[start]))

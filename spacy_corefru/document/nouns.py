@@ -6,7 +6,7 @@ from typing import NamedTuple
 from spacy.tokens import Doc
 
 from ..text.text import Extent
-from .groups import read_attrs, write_group
+from .groups import kept_until_written, read_attrs, write_group
 
 NOUNS = "noun_mentions"
 
@@ -22,6 +22,7 @@ def has_chains(doc: Doc) -> bool:
     return "chains" in read_attrs(doc, NOUNS)
 
 
+@kept_until_written(NOUNS)
 def read_chains(doc: Doc) -> list[list[StoredPhrase]]:
     """The phrases of each chain, in text order."""
     chains = read_attrs(doc, NOUNS).get("chains", ())

@@ -11,7 +11,7 @@ from spacy.tokens import Doc
 from ..anaphora.candidates import Named
 from ..names.record import Identity
 from ..text.text import Extent, Text
-from .groups import read_attrs
+from .groups import kept_until_written, read_attrs
 from .names import MENTIONS, read_mentions
 
 
@@ -26,6 +26,7 @@ def has_persons(doc: Doc) -> bool:
     return "persons" in read_attrs(doc, MENTIONS)
 
 
+@kept_until_written(MENTIONS)
 def read_persons(doc: Doc) -> list[StoredPerson]:
     """The persons by first mention. It is a `ValueError` if the names have changed since they were joined."""
     attrs = read_attrs(doc, MENTIONS)

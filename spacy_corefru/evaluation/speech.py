@@ -17,6 +17,15 @@ from .counts import Counts, Scores
 from .scorers import prefixed_scores
 
 
+def stands_for(names: Iterable[tuple[int | None, str]]) -> dict[int, str]:
+    """The commonest gold label of each predicted person, given the person and the label of each name."""
+    votes: dict[int, Counter[str]] = defaultdict(Counter)
+    for person, label in names:
+        if person is not None:
+            votes[person][label] += 1
+    return {person: own.most_common(1)[0][0] for person, own in votes.items()}
+
+
 class Answers:
     """What an annotated Doc says of speech, in gold labels. A person who stands for nobody has the empty one."""
 
@@ -25,13 +34,13 @@ class Answers:
         extents = sorted(self.found.names)
         self.named: set[str] = set()
         """The gold persons that have a name."""
-        votes: dict[int | None, Counter[str]] = defaultdict(Counter)
+        shared = []
         for (start, end), label in names:
             self.named.add(label)
             place = bisect_left(extents, (end,))
             if place and extents[place - 1][1] > start:
-                votes[self.found.owners.get(extents[place - 1])][label] += 1
-        self._labels = {person: own.most_common(1)[0][0] for person, own in votes.items()}
+                shared.append((self.found.owners.get(extents[place - 1]), label))
+        self._labels = stands_for(shared)
         self._innermost = np.full(len(self.text), -1)
         for i, quote in enumerate(self.found.quotes):
             for extent in quote.extents:

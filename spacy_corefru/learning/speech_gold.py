@@ -1,6 +1,5 @@
 """Who the gold says that each speech and mention is. People are given by labels, and the empty one is nobody."""
 
-from collections import Counter, defaultdict
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,6 +11,7 @@ from ..document.index import PERSONS
 from ..document.quotes import QUOTES
 from ..document.texts import word_range
 from ..evaluation.pronouns import GoldChains
+from ..evaluation.speech import stands_for
 from ..quotes.mentions import Reading
 from ..russian.pronouns import I_FORMS
 from ..text.speech.record import NARRATION, Style
@@ -62,11 +62,8 @@ def speech_gold(reading: Reading, reference: Doc) -> SpeechGold:
         owners = {word: str(chain) for word, chain in chains.items()}
         owners |= {name.head: owners[name.descriptor] for name in reading.names if name.descriptor in owners}
         parts = {}
-    votes: dict[int, Counter[str]] = defaultdict(Counter)
-    for name in (name for name in reading.names if name.person is not None and owners.get(name.head)):
-        votes[name.person or 0][owners[name.head]] += 1
     persons = {name.person: f"person {name.person}" for name in reading.names if name.person is not None}
-    persons |= {person: own.most_common(1)[0][0] for person, own in votes.items()}
+    persons |= stands_for((name.person, owners[name.head]) for name in reading.names if owners.get(name.head))
     if QUOTES not in reference.spans:
         # What is mentioned once has no chain.
         owners = {name.head: persons[name.person] for name in reading.names if name.person is not None} | owners

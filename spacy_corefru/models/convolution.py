@@ -77,6 +77,9 @@ def _encode(model: Model, windows: Sequence[_Window], is_train: bool) -> tuple[n
         # No later layer reads what the last one gives, so it is run for the wanted words alone.
         rows = wanted if block is blocks[-1] else slice(None)
         scaled, backprop_scale = scale_rows(X)
+        if not is_train and "dilation" in block.attrs and (block is not blocks[-1] or len(wanted) == len(X)):
+            X += _convolve(block, scaled)
+            continue
         change, backprop_block = block(Rows(scaled, lengths, rows, governors), is_train)
         change += X[rows]
         X = change
@@ -108,7 +111,20 @@ def _convolution(name: str, width: int, dilation: int) -> Model:
     """Each word is read with the two that are `dilation` away."""
     neighbours: Model = Model("neighbours", _with_neighbours, attrs={"dilation": dilation})
     hidden = named(f"{name}.in", Relu(width, 3 * width))
-    return named(name, chain(neighbours, hidden, Dropout(0.0), branch_output(f"{name}.out", width, width)))
+    block = named(name, chain(neighbours, hidden, Dropout(0.0), branch_output(f"{name}.out", width, width)))
+    block.attrs["dilation"] = dilation
+    return block
+
+
+def _convolve(block: Model, X: np.ndarray) -> np.ndarray:
+    """What a convolution gives for all the rows of one window, with no copy of each row's neighbours."""
+    (_, hidden, _, output), dilation, width = block.layers, block.attrs["dilation"], X.shape[1]
+    W = np.asarray(hidden.get_param("W"))
+    Y = X @ W[:, width:-width].T
+    Y[dilation:] += X[:-dilation] @ W[:, :width].T
+    Y[:-dilation] += X[dilation:] @ W[:, -width:].T
+    Y += hidden.get_param("b")
+    return output.predict(block.ops.relu(Y, inplace=True))
 
 
 def _with_neighbours(model: Model, rows: Rows, is_train: bool) -> tuple[np.ndarray, Backprop]:

@@ -104,7 +104,9 @@ def transformer_of(network: Model) -> Transformer | None:
     return (_transformer_slot(network) or {}).get("transformer")
 
 
-def load_network(network: Model, arrays: Arrays, origin: str, *, partly: bool = False, transformer: Any = None) -> Model:
+def load_network(
+    network: Model, arrays: Arrays, origin: str, *, partly: bool = False, transformer: Any = None
+) -> Model:
     """Give the network these weights, or raise a `WeightsError` that names `origin` and leave it as it was.
 
     With `partly`, the layers that `arrays` lacks start afresh. Without word vectors or a transformer in it, they are

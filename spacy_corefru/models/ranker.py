@@ -67,6 +67,8 @@ def ranker_head(name: str, width: int, hidden: int, features: int) -> Model:
 
 
 def _forward(model: Model, inputs: tuple[np.ndarray, Pairs], is_train: bool) -> tuple[np.ndarray, Backprop]:
+    if not is_train:
+        return _predict(model, *inputs), lambda gradient: gradient
     anaphor_layer, candidate_layer, pair_layer, own_layer, entity_layer, score_layer, dropout = model.layers
     (states, pairs), hidden = inputs, own_layer.get_dim("nO")
     # One half of each projection is added to the pair, and the other halves are multiplied.
@@ -95,23 +97,56 @@ def _forward(model: Model, inputs: tuple[np.ndarray, Pairs], is_train: bool) -> 
     return logits[:, 0], backprop
 
 
+def _predict(model: Model, states: np.ndarray, pairs: Pairs) -> np.ndarray:
+    """The same logits with fewer passes over the pairs, since nothing need be kept for a gradient."""
+    (anaphor_w, anaphor_b), (candidate_w, candidate_b), (pair_w, pair_b), own, entity, score = (
+        (np.asarray(layer.get_param("W")), np.asarray(layer.get_param("b"))) for layer in model.layers[:-1]
+    )
+    hidden, counts = len(pair_b), np.diff(pairs.starts, append=len(pairs.anaphor))
+    anaphors = states.take(pairs.anaphor[pairs.starts], axis=0) @ anaphor_w.T + anaphor_b
+    means, rows, _, _ = _distinct_means(states, pairs.first, pairs.last)
+    candidates = means @ candidate_w.T + candidate_b
+    product = candidates[:, hidden:].take(rows, axis=0)
+    product *= anaphors[:, hidden:].repeat(counts, axis=0)
+    pair = product @ pair_w[:, :hidden].T
+    pair += pairs.features @ pair_w[:, hidden:].T
+    pair += (anaphors[:, :hidden] + pair_b).repeat(counts, axis=0)
+    pair += candidates[:, :hidden].take(rows, axis=0)
+    model.ops.relu(pair, inplace=True)
+    sizes = np.bincount(pairs.entity)
+    if len(sizes) == len(pair):  # Each candidate is its entity's only mention.
+        last = pair @ (own[0] + entity[0]).T
+        last += own[1] + entity[1]
+    else:
+        pooled = sum_rows(len(sizes), pairs.entity, pair) @ entity[0].T
+        pooled *= sizes.astype("float32")[:, None] ** np.float32(-0.5)
+        pooled += own[1] + entity[1]
+        last = pair @ own[0].T
+        last += pooled.take(pairs.entity, axis=0)
+    return model.ops.relu(last, inplace=True) @ score[0][0] + score[1]
+
+
 def spread(reduction: np.ufunc, values: np.ndarray, starts: np.ndarray) -> np.ndarray:
     """Reduce the values of each anaphor, and give the result to each of its rows."""
     return reduction.reduceat(values, starts).repeat(np.concatenate([starts[1:], [len(values)]]) - starts)
+
+
+def _distinct_means(states: np.ndarray, first: np.ndarray, last: np.ndarray) -> tuple[np.ndarray, ...]:
+    """The mean state of each distinct pair of words; the row of each pair among those; and their two words."""
+    if np.array_equal(first, last):  # With no groups, counting finds the distinct words faster than sorting does.
+        is_used = np.bincount(first) > 0
+        words = np.flatnonzero(is_used)
+        return states.take(words, axis=0), (is_used.cumsum() - 1).take(first), words, words
+    distinct, rows = np.unique(first.astype("int64") * len(states) + last, return_inverse=True)
+    first, last = np.divmod(distinct, len(states))
+    return (states[first] + states[last]) * np.float32(0.5), rows, first, last
 
 
 def _project(
     layer: Model, states: np.ndarray, first: np.ndarray, last: np.ndarray, is_train: bool
 ) -> tuple[np.ndarray, Backprop]:
     """A dense layer over the mean of two words' states, as its two halves. Each distinct pair is computed once."""
-    if np.array_equal(first, last):  # With no groups, counting finds the distinct words faster than sorting does.
-        is_used = np.bincount(first) > 0
-        rows, first = (is_used.cumsum() - 1).take(first), np.flatnonzero(is_used)
-        last, means = first, states.take(first, axis=0)
-    else:
-        distinct, rows = np.unique(first.astype("int64") * len(states) + last, return_inverse=True)
-        first, last = np.divmod(distinct, len(states))
-        means = (states[first] + states[last]) * np.float32(0.5)
+    means, rows, first, last = _distinct_means(states, first, last)
     projected, back_dense = layer(means, is_train)
 
     def backprop(d_rows: np.ndarray) -> np.ndarray:

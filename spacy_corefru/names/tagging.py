@@ -42,7 +42,9 @@ def build_tagger(encoder: Model, parts: bool = False) -> Model:
     """A network that tags names on this encoder. With `parts`, it also gives each word's role and gender."""
     width = encoder.get_dim("nO")
     sizes = {TAGS: 3} | ({ROLE: len(ROLES), GENDER: len(GENDERS)} if parts else {})
-    return build_network(encoder, syntax_head(width), *(named(name, Linear(size, width)) for name, size in sizes.items()))
+    return build_network(
+        encoder, syntax_head(width), *(named(name, Linear(size, width)) for name, size in sizes.items())
+    )
 
 
 def tag(tagger: Model, text: Text, words: np.ndarray) -> Tagging:

@@ -210,15 +210,19 @@ class TurnMaker:
         now = self.clock[own.speech.start]
         low, middle, high = self.times.searchsorted((now - _REACH_BACK, now, now + _REACH_AHEAD))
         near = slice(max(low, middle - _MOST_MENTIONS), min(high, middle + _MOST_MENTIONS // 2))
-        entities, rows = np.unique(self.entities[near], return_inverse=True)
+        entities = np.array(sorted(set(self.entities[near].tolist())), dtype=int)
+        rows = entities.searchsorted(self.entities[near])
         offsets, ways = self.times[near] - now, len(_PROMINENCE)
         faded = np.exp(-np.abs(offsets) / _FADES[:, None]) * self.chances[near]
         cells = rows * _CELLS + (offsets >= 0) * (_CELLS // 2) + self.ways[near]
         tables = np.bincount(np.concatenate([cells, cells + ways]), faded.ravel(), _CELLS * (len(entities) + 1))
-        order = faded[0].argsort()
-        nearest = dict(zip(self.entities[near][order].tolist(), self.words[near][order].tolist(), strict=True))
+        order, nearest = faded[0].argsort(), np.zeros(len(entities), dtype=int)
+        nearest[rows[order]] = self.words[near][order]
+        keys = entities.tolist()
         return _Presence(
-            {entity: row for row, entity in enumerate(entities.tolist())}, tables.reshape(-1, _CELLS), nearest
+            dict(zip(keys, range(len(keys)), strict=True)),
+            tables.reshape(-1, _CELLS),
+            dict(zip(keys, nearest.tolist(), strict=True)),
         )
 
     def _ranked_sources(self, own: Evidence) -> list[int | None]:

@@ -76,7 +76,9 @@ def rank_speakers(network: Model, reading: Reading, mentions: Mentions) -> list[
     for start in range(0, len(maker.order), TURNS_PER_BATCH):
         turns = maker.turns(max(start - OVERLAP, 0), start + TURNS_PER_BATCH + OVERLAP)
         logits = network.predict(batch_of(reading.text, pairs_of(turns)))
-        found = dict(_parts(turns, weigh(turns.entities, turns.starts, turns.follows, weights_of(logits))))
+        found = dict(
+            _parts(turns, weigh(turns.entities, turns.starts, turns.follows, weights_of(logits), with_moves=False))
+        )
         parts |= {speech: found[speech] for speech in maker.order[start : start + TURNS_PER_BATCH]}
     return [parts[speech] for speech in range(len(parts))]
 

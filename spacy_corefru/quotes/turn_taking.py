@@ -5,7 +5,8 @@ says of each of the new two whether they were the speaker, the addressee or neit
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from math import log
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -33,8 +34,13 @@ class Weights(NamedTuple):
     moves: np.ndarray
 
 
-def weigh(entities: np.ndarray, starts: Sequence[int], follows: np.ndarray, weights: Weights) -> Beliefs:
-    """`entities` has that of each pair, and `starts` the first pair of each speech. Its last pair is nobody's."""
+def weigh(
+    entities: np.ndarray, starts: Sequence[int], follows: np.ndarray, weights: Weights, with_moves: bool = True
+) -> Beliefs:
+    """`entities` has that of each pair, and `starts` the first pair of each speech. Its last pair is nobody's.
+
+    Only training needs the probabilities of the moves. Without `with_moves` they are left at zero.
+    """
     rows = [slice(start, end) for start, end in zip(starts, [*starts[1:], len(entities)], strict=True)]
     moves = np.exp(weights.moves.astype(float).clip(_LOWEST, -_LOWEST))
     states, forward, kinds, log_total = [], list[np.ndarray](), [], 0.0
@@ -42,11 +48,12 @@ def weigh(entities: np.ndarray, starts: Sequence[int], follows: np.ndarray, weig
         state, shift = _states(weights.speaker[own], weights.addressee[own])
         kinds.append(_move_kinds(entities[rows[i - 1]], entities[own]) if follows[i] else np.zeros(0, dtype="int8"))
         reached = state * (forward[-1] @ moves[i].take(kinds[i])) if follows[i] else state
-        log_total += shift + np.log(reached.sum())
+        total = reached.sum()
+        log_total += shift + log(total)
         states.append(state)
-        forward.append(reached / reached.sum())
+        forward.append(reached / total)
     beliefs = Beliefs(np.zeros(len(entities)), np.zeros(len(entities)), np.zeros_like(moves), log_total)
-    ahead: np.ndarray | float = 1.0
+    ahead: Any = 1.0
     for i in reversed(range(len(rows))):
         both = (forward[i] * ahead).reshape(rows[i].stop - rows[i].start, -1)
         both /= both.sum()
@@ -54,10 +61,12 @@ def weigh(entities: np.ndarray, starts: Sequence[int], follows: np.ndarray, weig
         if not follows[i]:
             ahead = 1.0
             continue
-        paths = moves[i].take(kinds[i]) * (states[i] * ahead)
-        counts = np.bincount(kinds[i].ravel(), (paths * forward[i - 1][:, None]).ravel(), MOVES)
-        beliefs.moves[i] = counts / counts.sum()
-        ahead = paths.sum(axis=1) / paths.max()
+        paths, later = moves[i].take(kinds[i]), states[i] * ahead
+        if with_moves:
+            counts = np.bincount(kinds[i].ravel(), (paths * later * forward[i - 1][:, None]).ravel(), MOVES)
+            beliefs.moves[i] = counts / counts.sum()
+        ahead = paths @ later
+        ahead /= ahead.max()
     return beliefs
 
 

@@ -153,13 +153,17 @@ def passages(document: Document, characters: int = PASSAGE_CHARACTERS) -> Iterat
     """Cut a long text at paragraph ends into pieces, by default the size of a news article."""
     for match in re.finditer(rf".{{1,{characters}}}[^\n]*", document.text, re.DOTALL):
         low, high = match.span()
-        spans = {key: _within(getattr(document, key), low, high) for key in ("names", "speeches", "references", "parts")}
+        spans = {
+            key: _within(getattr(document, key), low, high) for key in ("names", "speeches", "references", "parts")
+        }
         unsure = [(start - low, end - low) for start, end in document.unsure if low <= start and end <= high]
         yield Document(document.name, match.group(), unsure=unsure, **spans)
 
 
 def _within(spans: Iterable[Any], low: int, high: int) -> list[Any]:
-    return [replace(own, start=own.start - low, end=own.end - low) for own in spans if low <= own.start < own.end <= high]
+    return [
+        replace(own, start=own.start - low, end=own.end - low) for own in spans if low <= own.start < own.end <= high
+    ]
 
 
 def to_doc(nlp: Language, document: Document) -> Doc:

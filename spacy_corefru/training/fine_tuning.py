@@ -48,7 +48,9 @@ def fine_tune(config_file: Path, work: Path, weights: Path) -> None:
                 # A run that is stopped while it writes keeps the checkpoint before.
                 checkpoint.with_suffix(".part").write_bytes(dump_arrays(learner.to_arrays() | progress))
                 checkpoint.with_suffix(".part").replace(checkpoint)
-                _print_losses(learner, f"step {step} of {len(steps)}, {words / (time.monotonic() - started):.0f} words/s")
+                _print_losses(
+                    learner, f"step {step} of {len(steps)}, {words / (time.monotonic() - started):.0f} words/s"
+                )
 
 
 def _print_losses(learner: JointLearner, heading: str) -> None:

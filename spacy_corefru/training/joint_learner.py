@@ -36,8 +36,10 @@ def _start_heads(network: Model, factory: str, weights: Path, transformer: Learn
     # novels, and learn only what the encoder adds to those.
     small = load_arrays(weights / f"{factory}.npz") if factory == "quote_speakers" else {}
     kept = {key: own for key, own in small.items() if not key.startswith("encoder") and not _reads_encoder(key)}
-    load_network(network, kept | load_arrays(weights / "vectors.npz"), str(weights), partly=True, transformer=transformer)
-    fresh = {key: layer.get_param(name) for key, layer, name in parameters_of(network) if key not in kept}
+    load_network(
+        network, kept | load_arrays(weights / "vectors.npz"), str(weights), partly=True, transformer=transformer
+    )
+    fresh = {key: np.asarray(layer.get_param(name)) for key, layer, name in parameters_of(network) if key not in kept}
     for key, array in fresh.items():
         if kept:
             array /= 10
@@ -78,7 +80,7 @@ class JointLearner:
             tensor.grad = torch.stack(parts).sum(dim=0)
         for key, (layer, name) in self._heads.items():
             self._tensors[key].grad = torch.from_numpy(layer.get_grad(name)) if layer.has_grad(name) else None
-            layer.set_grad(name, np.zeros_like(layer.get_param(name)))
+            layer.set_grad(name, layer.ops.alloc_f(layer.get_param(name).shape))
         largest_norm = (sum(map(lane_size, lanes)) / self.settings["words_per_lane"] / LANES) ** 0.5
         for group, key in zip(self._optimizer.param_groups, ("encoder_rate", "head_rate"), strict=True):
             torch.nn.utils.clip_grad_norm_(group["params"], largest_norm)
@@ -114,7 +116,9 @@ class JointLearner:
         """The transformer's arrays, each network's under `factory/`, and the optimizer's under `moment:`."""
         arrays = {key: tensor.detach().cpu().numpy() for key, tensor in self._tensors.items()}
         for key, tensor in self._tensors.items():
-            arrays |= {f"{name}:{key}": own.cpu().numpy() for name, own in self._optimizer.state.get(tensor, {}).items()}
+            arrays |= {
+                f"{name}:{key}": own.cpu().numpy() for name, own in self._optimizer.state.get(tensor, {}).items()
+            }
         return arrays | self.transformer.to_arrays()
 
     def from_arrays(self, arrays: Arrays) -> None:
@@ -123,4 +127,6 @@ class JointLearner:
         for key, tensor in self._tensors.items():
             tensor.data.copy_(torch.from_numpy(arrays[key]))
             moments = {name: arrays[f"{name}:{key}"] for name in _MOMENTS if f"{name}:{key}" in arrays}
-            self._optimizer.state[tensor] = {name: torch.tensor(own, device=tensor.device) for name, own in moments.items()}
+            self._optimizer.state[tensor] = {
+                name: torch.tensor(own, device=tensor.device) for name, own in moments.items()
+            }

@@ -1,4 +1,4 @@
-"""The transformer while it learns: the base model stays as it is, and a low-rank change is added to its upper layers."""
+"""The transformer while it learns: a low-rank change to the upper layers of a base model that stays as it is."""
 
 from collections.abc import Callable, Sequence
 
@@ -30,7 +30,12 @@ class LearningTransformer:
 
     def __init__(self, base: str, revision: str, layers: int, frozen: int, rank: int) -> None:
         self.model, self.tokenizer = load_base(Base(base, revision, layers))
-        self._about = {BASE: base, REVISION: revision, LAYERS: layers, FINGERPRINT: fingerprint(self.model, self.tokenizer)}
+        self._about = {
+            BASE: base,
+            REVISION: revision,
+            LAYERS: layers,
+            FINGERPRINT: fingerprint(self.model, self.tokenizer),
+        }
         self.parameters: dict[str, torch.Tensor] = {}
         for path, dense in list(self.model.named_modules()):
             if isinstance(dense, torch.nn.Linear) and int(path.split(".")[2]) >= frozen:

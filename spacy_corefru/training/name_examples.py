@@ -88,6 +88,9 @@ def varied(nlp: Language, doc: Doc, maker: NameMaker, rng: random.Random, rename
         return doc
     edited, moved = splice(doc, sorted(edits, key=lambda edit: edit[0]), respell)
     for key in (MENTIONS, UNSURE, *([] if rename else [NAME_PARTS])):
-        spans = (Span(edited, moved[span.start], moved[span.end], span.label_, kb_id=span.kb_id_) for span in doc.spans.get(key, ()))
+        spans = (
+            Span(edited, moved[span.start], moved[span.end], span.label_, kb_id=span.kb_id_)
+            for span in doc.spans.get(key, ())
+        )
         edited.spans[key] = [span for span in spans if len(span)]
     return edited

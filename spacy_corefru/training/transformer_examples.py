@@ -10,6 +10,7 @@ from spacy.tokens import Doc, Span
 from spacy.training import Example
 
 from ..document.gold import NAME_PARTS, UNSURE
+from ..document.groups import span_at
 from ..document.names import MENTIONS, read_names
 from ..document.persons import read_persons
 from ..names.tagging import ROLES
@@ -18,8 +19,6 @@ from .convert import read_docs
 from .editing import without_gold
 from .name_examples import varied
 from .name_maker import NameMaker
-
-
 
 LANES = 2
 """A step's documents are read in this many threads, which is faster on a CPU than threads within each product."""
@@ -93,11 +92,17 @@ def _label_parts(reference: Doc, annotated: Doc) -> None:
     for person in read_persons(annotated):
         if len(person.identity.first or "") > 2 and (person.identity.last or person.identity.patronymic):
             for extent in gold.intersection(person.mentions):
-                name, span = names[extent], reference.char_span(*extent)
+                name, span = names[extent], span_at(reference, extent)
                 roles = {fold(getattr(name, role) or ""): role for role in ROLES}
                 words = name.normal.split() if len(name.normal.split()) == len(span) else [""] * len(span)
                 parts += [
-                    Span(reference, token.i, token.i + 1, word and roles.get(fold(word), ""), kb_id=person.identity.gender or "")
+                    Span(
+                        reference,
+                        token.i,
+                        token.i + 1,
+                        word and roles.get(fold(word), ""),
+                        kb_id=person.identity.gender or "",
+                    )
                     for token, word in zip(span, words, strict=True)
                 ]
     reference.spans[NAME_PARTS] = [*parts, *reference.spans.get(NAME_PARTS, ())]

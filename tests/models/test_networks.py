@@ -9,7 +9,7 @@ from thinc.api import Linear, Model, Relu, chain, fix_random_seed
 
 from spacy_corefru import WeightsError
 from spacy_corefru.anaphora.ranking import build_pronoun_ranker
-from spacy_corefru.learning.answers import pronouns_lesson
+from spacy_corefru.learning.answers import nouns_lesson, pronouns_lesson
 from spacy_corefru.learning.lessons import join_lessons
 from spacy_corefru.models.convolution import build_convolution_encoder, words_around
 from spacy_corefru.models.network import Passage, load_network
@@ -21,7 +21,7 @@ from spacy_corefru.text.text import Text
 def test_backprop_matches_finite_differences(full):
     fix_random_seed(0)
     network = load_network(build_pronoun_ranker(build_convolution_encoder(16, [1, 0, 2], 12), 8), {}, "", partly=True)
-    lesson = join_lessons([pronouns_lesson(Example(full(text), full(text)), None) for text in (COURT, COUPLE)])
+    lesson = join_lessons([pronouns_lesson(Example(full(text), full(text)), None, False) for text in (COURT, COUPLE)])
 
     def loss():
         return lesson.loss(network.predict(lesson.inputs))[0]
@@ -45,6 +45,15 @@ def test_a_text_is_encoded_alike_alone_and_in_a_training_batch():
     encoder = bundled_tagger().get_ref("encoder")
     passages = [Passage(text, np.arange(1, len(text), 3)) for text in map(Text, (COURT, NEWS, "Он", COUPLE))]
     np.testing.assert_allclose(encoder.begin_update(passages)[0], encoder.predict(passages), atol=1e-4)
+
+
+def test_the_shortcuts_of_prediction_give_the_logits_of_training(full):
+    network = pipeline("noun_coref").get_pipe("noun_coref").loaded_model
+    lesson = join_lessons([nouns_lesson(Example(full(NEWS), full(NEWS)), network.attrs["vectors"], False)])
+    plain, quick = network.begin_update(lesson.inputs)[0], network.predict(lesson.inputs)
+    assert plain.keys() == {"syntax", "link", "left", "right"}
+    for head in plain:
+        np.testing.assert_allclose(quick[head], plain[head], atol=1e-3)
 
 
 def test_the_words_around_others():

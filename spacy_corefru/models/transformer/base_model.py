@@ -52,13 +52,14 @@ def load_base(base: Base, expected: str | None = None) -> tuple[Any, Tokenizer]:
 def _download(base: Base) -> str:
     """A file that is in the cache under this revision takes no request."""
     try:
-        return str([Path(hf_hub_download(base.name, file, revision=base.revision)).parent for file in FILES][0])
+        paths = [hf_hub_download(base.name, file, revision=base.revision) for file in FILES]
     except Exception as error:  # Those of the hub's HTTP client share no class.
         raise WeightsError(
             f"{base.name} (1.1 GB) could not be downloaded from the Hugging Face hub ({type(error).__name__}). "
             f"Check the network and the free disk space, or copy its {', '.join(FILES)} into a folder "
             f"and set {FOLDER_VARIABLE} to it."
         ) from error
+    return str(Path(paths[0]).parent)
 
 
 def _read(folder: str, layers: int) -> Any:
@@ -77,9 +78,10 @@ def _read(folder: str, layers: int) -> Any:
 
 
 def fingerprint(model: Any, tokenizer: Tokenizer) -> str:
-    """A hash of some rows of every array, and of some pieces. Any further training changes it, and saving anew does not."""
+    """A hash of some pieces, and some rows of every array. Further training changes it, and saving anew does not."""
     size = tokenizer.get_vocab_size()
-    digest = hashlib.sha256(" ".join(map(tokenizer.id_to_token, range(0, size, size // _SAMPLES**2 + 1))).encode())
+    pieces = (str(tokenizer.id_to_token(i)) for i in range(0, size, size // _SAMPLES**2 + 1))
+    digest = hashlib.sha256(" ".join(pieces).encode())
     for _, parameter in sorted(model.named_parameters()):
         rows = parameter.detach()[:: len(parameter) // _SAMPLES + 1]
         digest.update(rows.to("cpu", torch.float32).numpy().astype("<f4").tobytes())

@@ -33,9 +33,9 @@ def find_windows(text: Text, tokenizer: Any, context: int = 0) -> list[Window]:
         return []
     ids, first, last = _pieces(text, tokenizer)
     sentences = np.flatnonzero(text.sentence_start)
-    windows, start = list[Window](), 0
+    openings, windows, start = first[sentences], list[Window](), 0
     while start < len(text):
-        earlier = sentences[first[sentences].searchsorted(first[start] - context) :][:1]
+        earlier = sentences[openings.searchsorted(first[start] - context) :][:1]
         low = min(first[[start, *earlier]])
         end = len(text)
         if len(ids) - low > WINDOW:

@@ -85,7 +85,13 @@ def find_transformer(arrays: Arrays, origin: str) -> Transformer:
         return find_transformer(bundled_arrays(BUNDLED), "the bundled transformer")
     if missing := {BASE, REVISION, LAYERS, FINGERPRINT} - own.keys():
         raise damaged(origin, f"no {min(missing)!r}")
-    changes = {name: array.shape for name, array in own.items() if array.ndim == 2}
-    require_shapes(own, {CENTRE: (WIDTH,), SCALE: (WIDTH,), **changes}, origin)
+    shapes: dict[str, tuple[int, ...]] = {CENTRE: (WIDTH,), SCALE: (WIDTH,)}
+    rank = min((min(array.shape) for array in own.values() if array.ndim == 2), default=0)
+    for path in {name.removeprefix(PREFIX).rpartition(".")[0] for name, array in own.items() if array.ndim == 2}:
+        # The feed-forward part of a layer is four times as wide inside.
+        outputs = 4 * WIDTH if path.endswith("intermediate.dense") else WIDTH
+        inputs = 4 * WIDTH if path.endswith("output.dense") and "attention" not in path else WIDTH
+        shapes |= {UP.format(path): (outputs, rank), DOWN.format(path): (rank, inputs)}
+    require_shapes(own, shapes, origin)
     digest = hashlib.sha256(b"".join(name.encode() + array.tobytes() for name, array in own.items())).digest()
     return _ALIVE.setdefault(digest, Transformer(own))

@@ -26,9 +26,10 @@ def quotation(clues: Clues, quoted: Quoted, dashes: Sequence[int], floor: int, c
     text, (start, end, after) = clues.text, quoted
     parts, frames = split_turn(clues, start, end, dashes)
     leading, tag = introduction(clues, start - 2, floor), tag_after(clues, after, ceiling)
-    leading = leading or _before_conjunction(clues, quoted, floor)
+    leading = leading or _before_conjunction(clues, quoted, floor) or _aside_before(clues, quoted, floor)
     stands_alone = starts_as_speech(clues, quoted)
-    is_clause = _is_clause(clues, start, end)
+    # After a colon an infinitive makes a clause too. Рогов: «Надо строить».
+    is_clause = _is_clause(clues, start, end) or (leading is not None and bool(text.has("INFN", 0.5)[start:end].any()))
     # In «за фильм „Зима“, — сказал он» the author's words follow a title.
     if tag and (stands_alone or (is_clause and (leading or end - start >= SHORTEST_WITHOUT_VERB))):
         frames.append(tag)
@@ -50,6 +51,17 @@ def _before_conjunction(clues: Clues, quoted: Quoted, floor: int) -> Frame | Non
     cues = where(clues.cue, start, comma)
     ends_clause = quoted.after >= len(text) or text.words[quoted.after].may_be("mark")
     return Frame(start, comma, cues[-1]) if cues and ends_clause else None
+
+
+def _aside_before(clues: Clues, quoted: Quoted, floor: int) -> Frame | None:
+    """The author's words between commas, where the sentence goes on in marks: Однако, заметил он, «сроки вышли»."""
+    text, comma = clues.text, quoted.start - 2
+    if text.key(comma) != "," or not clues.finite[quoted.start : quoted.end].any():
+        return None
+    earlier = where(text.is_any(","), max(clues.sentence_around(comma)[0], floor, comma - LONGEST_INTRODUCTION), comma)
+    cue = earlier[-1] + 1 if earlier else comma
+    is_aside = clues.cue[cue] and clues.narrates[cue] and text.key(cue - 2) != '"' and cue + 1 < comma
+    return Frame(cue, comma, cue) if is_aside else None
 
 
 def _is_clause(clues: Clues, start: int, end: int) -> bool:

@@ -7,7 +7,13 @@ from xml.etree import ElementTree
 from .document import Document, GoldName, GoldSpeech, NamePart
 
 NAME_PARTS = ("forename", "surname", "addName")
-ROLES = {"forename": "first", "diminutive": "first", "surname": "last", "patronymic": "patronymic", "nickname": "nickname"}
+ROLES = {
+    "forename": "first",
+    "diminutive": "first",
+    "surname": "last",
+    "patronymic": "patronymic",
+    "nickname": "nickname",
+}
 BLOCKS = {"p", "head", "l", "lb"}
 # An `addName` of these types describes a person without naming them: «наш капитан», «старушка».
 NOT_NAMES = {"epithet", "marriedepithet", "euph", "rolename", "title"}
@@ -23,12 +29,16 @@ def read_dostoevsky(root: Path, name: str) -> Document:
     novel, tree = _Novel(), ElementTree.parse(root / "texts" / f"{name}.xml")
     novel.walk(next(tree.iterfind(".//{*}body")))
     genders = {
-        f"#{person.get('{http://www.w3.org/XML/1998/namespace}id')}": {"male": "masc", "female": "fem"}.get(person.get("sex", ""), "")
+        f"#{person.get('{http://www.w3.org/XML/1998/namespace}id')}": {"male": "masc", "female": "fem"}.get(
+            person.get("sex", ""), ""
+        )
         for person in tree.iterfind(".//{*}person")
     }
     parts = [NamePart(start, end, role, genders.get(person, "")) for start, end, role, person in novel.parts]
     speeches = sorted(novel.speeches, key=lambda speech: (speech.start, -speech.end))
-    return Document(name, "".join(novel.pieces), novel.names, novel.unsure, speeches=speeches, references=novel.titles, parts=parts)
+    return Document(
+        name, "".join(novel.pieces), novel.names, novel.unsure, speeches=speeches, references=novel.titles, parts=parts
+    )
 
 
 class _Novel:

@@ -24,12 +24,9 @@ def _add_sentence(document: Document, rows: list[list[str]]) -> None:
         start, features = len(document.text), Morphology.feats_to_dict(row[5])
         document.text += row[1]
         if (kind := features.get("NameType")) in _ROLES:
-            end, continues = len(document.text), row[7] == "flat:name" and document.names[-1:] != []
-            if continues and document.names[-1].end >= start - 1:
-                start_of_name = document.names.pop().start
-            else:
-                start_of_name = start
-            document.names.append(GoldName(start_of_name, end))
+            end = len(document.text)
+            continues = row[7] == "flat:name" and any(name.end >= start - 1 for name in document.names[-1:])
+            document.names.append(GoldName(document.names.pop().start if continues else start, end))
             gender = features.get("Gender", "").lower() if features.get("Number") != "Plur" else ""
             document.parts.append(NamePart(start, end, _ROLES[kind], gender))
             if kind == "Prs":  # A nickname, a god or a hero of a tale.
