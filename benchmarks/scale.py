@@ -1,6 +1,6 @@
 """Start-up, growth with length, memory and `--jobs`. Every figure comes from a new process. Linux only.
 
-python benchmarks/scale.py --corpora assets/corpora [start length repetition novel jobs feed]
+python benchmarks/scale.py --corpora assets/corpora [start length repetition novel jobs feed accurate]
 """
 
 import argparse
@@ -20,7 +20,7 @@ COREFRU = ["-m", "spacy_corefru", "annotate"]
 READ_EVERYTHING = """
 import sys, time
 from spacy_corefru.components.pipeline import load_pipeline
-nlp = load_pipeline(None)
+nlp = load_pipeline(None, accurate="accurate" in sys.argv[2:])
 nlp("Пришёл Иван Котов. Он сел на стул.")
 text = open(sys.argv[1], encoding="utf-8").read()
 start = time.process_time()
@@ -65,11 +65,11 @@ def start(corpora: Path, file: Path) -> None:
     print(f"cost to other spaCy users: {1000 * min(float(run('-c', script)[2]) for _ in range(3)):.0f} ms")
 
 
-def tenfold(name: str, text: str, file: Path) -> None:
+def tenfold(name: str, text: str, file: Path, *options: str) -> None:
     results = []
     for length in (len(text) // 10, len(text)):
         file.write_text(text[:length], "utf-8")
-        _, peak, output = run("-c", READ_EVERYTHING, file)
+        _, peak, output = run("-c", READ_EVERYTHING, file, *options)
         results.append(float(output.split()[0]))
     print(
         f"{name}, {len(text):,} characters, {output.split()[1]} persons: {results[1]:.1f} s, "
@@ -81,6 +81,12 @@ def tenfold(name: str, text: str, file: Path) -> None:
 def length(corpora: Path, file: Path) -> None:
     tenfold("novel", war_and_peace(corpora)[:1_000_000], file)
     tenfold("joined news", "\n\n".join(news(corpora))[:1_000_000], file)
+
+
+def accurate(corpora: Path, file: Path) -> None:
+    seconds, peak, _ = min(run(*COREFRU, "--example", "--accurate") for _ in range(2))
+    print(f"first accurate result: {seconds:.2f} s, {peak:.0f} MB", flush=True)
+    tenfold("novel, accurate", war_and_peace(corpora)[:1_000_000], file, "accurate")
 
 
 def repetition(corpora: Path, file: Path) -> None:
@@ -135,12 +141,12 @@ def _peak(process: int) -> int:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (start, length, repetition, novel, jobs, feed)}
+    parts = {part.__name__: part for part in (start, length, repetition, novel, jobs, feed, accurate)}
     parser = argparse.ArgumentParser(description=__doc__)
     add_corpora_option(parser)
-    parser.add_argument("parts", nargs="*", default=list(parts))
+    parser.add_argument("parts", nargs="*", default=list(parts)[:-1], help="by default all but accurate")
     args = parser.parse_args()
-    os.environ.update(OPENBLAS_NUM_THREADS="1")
+    os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1")
     with tempfile.TemporaryDirectory() as folder:
         for name in args.parts:
             parts[name](args.corpora, Path(folder) / "input.txt")

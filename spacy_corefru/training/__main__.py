@@ -12,7 +12,7 @@ from spacy.cli.train import train
 from ..components.pipeline import bundled_configs
 from ..evaluation.counts import Scores
 from .bundle import assemble, build_wheels, export_accurate, export_weights, role_network
-from .calibration import calibrate, measure_inputs
+from .calibration import calibrate
 from .convert import convert
 from .corpora.sources import CORPORA, Source
 from .evaluate import PARTS, evaluate
@@ -62,7 +62,6 @@ def _run(args: argparse.Namespace) -> None:
         export_weights(work, weights)
     elif args.step == "export-accurate":
         export_accurate(work, weights)
-        measure_inputs(work / "corpus", ["rucoco.dev", "fiction.dev.speech"], weights)
         calibrate(assemble(weights, bundled_configs(True)), work / "corpus", ["rucoco.dev"], weights)
     elif args.step == "package":
         build_wheels(weights, work)

@@ -11,7 +11,7 @@ from thinc.api import Config
 from spacy_corefru.components.pipeline import bundled_configs
 from spacy_corefru.models.weights import BUNDLED, load_arrays
 from spacy_corefru.training.bundle import CHECKPOINT, assemble, export_accurate
-from spacy_corefru.training.calibration import calibrate, measure_inputs
+from spacy_corefru.training.calibration import calibrate
 from spacy_corefru.training.convert import convert
 from spacy_corefru.training.corpora.sources import Source
 
@@ -59,7 +59,6 @@ def test_a_stopped_run_goes_on_and_its_weights_work(tmp_path, monkeypatch):
     fine_tune(file, work, weights)
     assert len(steps) == at_checkpoint["steps"] + 3
     export_accurate(work, weights)
-    measure_inputs(work / "corpus", ["rucoco.dev"], weights)
     calibrate(assemble(weights, bundled_configs(True)), work / "corpus", ["rucoco.dev"], weights)
     doc = assemble(weights, bundled_configs(True))(tiny_corpus.story(tiny_corpus.PEOPLE[0])[0])
     assert (list(cast(doc)), links(doc)) == (["Олег Рогов", "Глеб Котов"], [("Он", "Олег")])

@@ -10,10 +10,9 @@ import torch
 from ...text.text import Text
 from ..weights import Arrays
 from .base_model import Base, load_base
-from .eight_bits import EightBitDense, has_eight_bits
 from .memory import require_memory
 from .pieces import Window, find_windows
-from .shared import BASE, CENTRE, DOWN, FINGERPRINT, LAYERS, MEAN, REACH, REVISION, SCALE, UP, WIDTH
+from .shared import BASE, CENTRE, DOWN, FINGERPRINT, LAYERS, REVISION, SCALE, UP, WIDTH
 
 CONTEXT = 64
 """How many pieces of the sentences before it a window sees."""
@@ -42,15 +41,10 @@ class Reader:
         self.model, self.tokenizer = load_base(base, str(arrays[FINGERPRINT]))
         self.centre, self.scale = (arrays[name].astype("float32") for name in (CENTRE, SCALE))
         self._process = os.getpid()
-        self._batch_pieces = BATCH_PIECES.get(self.model.device.type, BATCH_PIECES["cuda"])
-        for path, layer in list(self.model.named_modules()):
+        for path, layer in self.model.named_modules():
             if UP.format(path) in arrays:
-                up, down = _tensors(arrays, path, UP, DOWN)
+                up, down = (torch.from_numpy(arrays[name.format(path)].astype("float32")) for name in (UP, DOWN))
                 layer.weight.data = layer.weight + (up @ down).to(self.model.device)
-            if MEAN.format(path) in arrays and has_eight_bits(self.model.device):
-                self.model.set_submodule(path, EightBitDense(layer, *_tensors(arrays, path, MEAN, REACH)))
-                # Padding changes the last bit of a sum, and rounding to eight would magnify that.
-                self._batch_pieces = 0
 
     def read(self, texts: Sequence[Text]) -> list[np.ndarray]:
         """A row for each word of each text."""
@@ -63,17 +57,13 @@ class Reader:
             for text, own in zip(texts, states, strict=True)
             for window in find_windows(text, self.tokenizer, CONTEXT)
         ]
-        for batch in _by_length(windows, self._batch_pieces):
+        for batch in _by_length(windows, BATCH_PIECES.get(self.model.device.type, BATCH_PIECES["cuda"])):
             with torch.inference_mode():
                 rows = word_states(self.model, [window for window, _ in batch]).cpu().numpy()
             rows = (rows - self.centre) * self.scale
             for _, target in batch:
                 target[:], rows = rows[: len(target)], rows[len(target) :]
         return states
-
-
-def _tensors(arrays: Arrays, path: str, *names: str) -> list[torch.Tensor]:
-    return [torch.from_numpy(arrays[name.format(path)].astype("float32")) for name in names]
 
 
 def _by_length(windows: list[tuple[Window, np.ndarray]], pieces: int) -> Iterator[list[tuple[Window, np.ndarray]]]:

@@ -20,8 +20,6 @@ BUNDLED = "accurate/transformer"
 # The names of its arrays. The change to a dense layer of the base model is the product of UP and DOWN.
 PREFIX = "transformer."
 DOWN, UP = PREFIX + "{}.down", PREFIX + "{}.up"
-MEAN, REACH = PREFIX + "{}.mean", PREFIX + "{}.reach"
-"""Of a dense layer's inputs. Without them it is not run in eight bits."""
 CENTRE, SCALE = PREFIX + "centre", PREFIX + "scale"
 BASE, REVISION, LAYERS, FINGERPRINT = (PREFIX + name for name in ("base", "revision", "layers", "fingerprint"))
 
@@ -94,6 +92,6 @@ def find_transformer(arrays: Arrays, origin: str) -> Transformer:
         outputs = 4 * WIDTH if path.endswith("intermediate.dense") else WIDTH
         inputs = 4 * WIDTH if path.endswith("output.dense") and "attention" not in path else WIDTH
         shapes |= {UP.format(path): (outputs, rank), DOWN.format(path): (rank, inputs)}
-    require_shapes(own, {name: array.shape for name, array in own.items() if array.dtype.kind == "f"} | shapes, origin)
+    require_shapes(own, shapes, origin)
     digest = hashlib.sha256(b"".join(name.encode() + array.tobytes() for name, array in own.items())).digest()
     return _ALIVE.setdefault(digest, Transformer(own))
