@@ -30,7 +30,7 @@ from .base import require_probability
 from .trainable import NetworkComponent
 
 THRESHOLD, TURN_THRESHOLD = 0.55, 0.7
-"""A turn of a dialogue needs the higher score: it leans on its neighbours, and a wrong guess runs through them all."""
+"""The small ranker is too sure of the turns of a dialogue, where one wrong guess runs through them all."""
 
 
 class QuoteSpeakers(NetworkComponent):
@@ -64,7 +64,7 @@ class QuoteSpeakers(NetworkComponent):
         *earlier, (start, end) = speech.parts
         end -= text.key(end - 1) == "," and end - 1 > start  # The comma before the author's words is the author's.
         (speaker, score), (addressee, chance) = map(likeliest_person, parts)
-        usual = TURN_THRESHOLD if speech.style in (Style.DASH, Style.LABEL) else THRESHOLD
+        usual = TURN_THRESHOLD if speech.style in (Style.DASH, Style.LABEL) and not self.is_accurate else THRESHOLD
         threshold = usual if self.threshold is None else self.threshold
         is_sure = speaker is not None and score >= threshold
         return StoredQuote(

@@ -10,11 +10,11 @@ from .heads import NOBODY, Heads
 Ranges = Mapping[int, tuple[int, int]]
 
 LINK_THRESHOLD = 0.35
-PERSON_THRESHOLD = 0.85
+PERSON_THRESHOLD, ACCURATE_PERSON_THRESHOLD = 0.85, 0.7
 """Calling the wrong person «президент» is worse than a wrong link between things."""
 
 
-def join_heads(heads: Heads, options: LikelyCandidates) -> list[list[int]]:
+def join_heads(heads: Heads, options: LikelyCandidates, person_threshold: float = PERSON_THRESHOLD) -> list[list[int]]:
     """The rows of each chain, lone heads too. `options` is by row."""
     persons: list[int] = heads.person.tolist()
     first_rows: dict[int, int] = {}
@@ -33,7 +33,7 @@ def join_heads(heads: Heads, options: LikelyCandidates) -> list[list[int]]:
             totals[root(other)] += chance
         best = max(totals, key=totals.__getitem__)
         named = [chain for chain in (own, best) if persons[chain] != NOBODY]
-        if len(named) == 2 or totals[best] < (PERSON_THRESHOLD if named else LINK_THRESHOLD):
+        if len(named) == 2 or totals[best] < (person_threshold if named else LINK_THRESHOLD):
             continue
         kept, joined = (own, best) if named == [own] else (best, own)
         if personal[joined] or not named:

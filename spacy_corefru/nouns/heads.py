@@ -7,6 +7,7 @@ import numpy as np
 
 from ..anaphora.candidates import NOT_A_PRONOUN, OTHER_PRONOUN, Named, find_anaphors, word_candidates
 from ..russian.morphology import CODES
+from ..russian.pronouns import PLURAL
 from ..text.text import Text
 
 NOBODY = -1
@@ -35,7 +36,10 @@ class Heads:
 
 
 def find_heads(text: Text, names: list[Named], others: np.ndarray | None = None) -> Heads:
-    """The nouns and names of a text. `others` flags words to add: «там», «это», «пятеро», «2018»."""
+    """The nouns and names of a text. `others` flags words that a network adds: «там», «это», «пятеро», «2018».
+
+    Such a network also knows better than the dictionary which singulars can mean a person: «звезда», «погибший».
+    """
     candidates = word_candidates(text, find_anaphors(text), names)
     is_head = candidates.chosen & (candidates.kind == NOT_A_PRONOUN)
     if others is not None:
@@ -52,6 +56,8 @@ def find_heads(text: Text, names: list[Named], others: np.ndarray | None = None)
     )
     personal = (person != NOBODY) | ((text.has("anim", 0.1) & text.has("sing") & text.has("known"))[words] & (name < 0))
     classes, entity = candidates.classes[words], np.unique(candidates.entity[words], return_inverse=True)[1]
+    if others is not None:
+        personal |= classes != PLURAL
     return Heads(words, person, name == words, personal, classes, entity, lemma, stem, _acronyms(text, words))
 
 

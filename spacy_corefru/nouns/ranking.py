@@ -9,11 +9,12 @@ from thinc.api import Linear, Model
 from ..anaphora.candidates import Named
 from ..anaphora.decoding import LikelyCandidates, likely_options
 from ..models.layers import named, softmax
-from ..models.network import Passage, build_network
+from ..models.network import Passage, build_network, has_transformer
 from ..models.ranker import ranker_head, spread
 from ..models.syntax import syntax_head
+from ..text.speech.record import Style
 from ..text.text import Text
-from .chains import Phrase, join_heads, phrases_of
+from .chains import ACCURATE_PERSON_THRESHOLD, PERSON_THRESHOLD, Phrase, join_heads, phrases_of
 from .edges import EDGE_FEATURES, SIDES, EdgeMaker
 from .features import HEADS_PER_BATCH, LINK_FEATURES, LinkMaker
 from .heads import NOBODY, Heads, find_heads, with_long_titles
@@ -78,7 +79,10 @@ def _chains(
     heads = with_long_titles(text, heads, names, edges)
     adverbs = place_adverbs(text, heads)
     wanted = antecedents | set(adverbs) | set(heads.words[heads.person != NOBODY].tolist())
-    chains = [heads.words[rows].tolist() for rows in join_heads(heads, options)]
+    # The network has learnt chains from news alone. In a story, one too sure link gives a person every «граф».
+    is_news = not any(speech.style == Style.DASH for speech in text.speech.speeches)
+    threshold = ACCURATE_PERSON_THRESHOLD if is_news and has_transformer(network) else PERSON_THRESHOLD
+    chains = [heads.words[rows].tolist() for rows in join_heads(heads, options, threshold)]
     chains = [chain for chain in chains if len(chain) > 1 or chain[0] in wanted]
     for chain in (chain for chain in chains if edges.keys().isdisjoint(chain)):
         chain += [adverbs[head] for head in chain if head in adverbs]

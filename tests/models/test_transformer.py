@@ -163,7 +163,8 @@ def test_training_a_component_changes_its_heads_and_leaves_the_others(accurate, 
     for _ in range(20):
         nlp.update([Example(nlp.make_doc(reference.text), reference)], sgd=optimizer)
     nlp.to_disk(tmp_path)
-    assert [span.text for span in spacy.load(tmp_path)(reference.text).spans["person_mentions"]] == ["кексик"]
+    doc = spacy.load(tmp_path)(reference.text)
+    assert [span.text for span in doc.spans["person_mentions"]] == ["кексик"]
     assert not accurate(reference.text)._.persons and snapshot(accurate(COURT)) == before
 
 
