@@ -147,7 +147,7 @@ commands:
     outputs: ["${vars.work}/transformer"]
 
   - name: export-accurate
-    help: Write the weights of --accurate, and calibrate their scores.
+    help: Write the weights of --accurate, calibrate their scores, and teach the name heads made sentences.
     script: ['python -m spacy_corefru.training export-accurate --work "${vars.work}" --weights "${vars.weights}"']
     deps: ["${vars.work}/transformer"]
     outputs: ["${vars.weights}/accurate"]

@@ -7,7 +7,6 @@ import numpy as np
 from thinc.api import Model
 
 from ..models.convolution import bundled_network
-from ..models.network import has_transformer
 from ..russian.lexicon import Lexicon
 from ..text.text import Text
 from .boundaries import mend, trim
@@ -28,7 +27,7 @@ def bundled_tagger() -> Model:
 def find_names(texts: Sequence[Text], tagger: Model, lexicon: Lexicon) -> list[list[Mention]]:
     """The names of each text, in order."""
     # Each stage takes all the texts in turn, which keeps its code and weights in the processor's caches.
-    candidates = [np.arange(len(text)) if has_transformer(tagger) else possible_names(text) for text in texts]
+    candidates = list(map(possible_names, texts))
     taggings = [tag(tagger, text, words) for text, words in zip(texts, candidates, strict=True)]
     found = [_mended(text, tagging, lexicon) for text, tagging in zip(texts, taggings, strict=True)]
     return [_parsed(text, ranges, tagging, lexicon) for text, (ranges, tagging) in zip(texts, found, strict=True)]

@@ -16,6 +16,7 @@ from .calibration import calibrate
 from .convert import convert
 from .corpora.sources import CORPORA, Source
 from .evaluate import PARTS, evaluate
+from .name_heads import fit_name_heads
 from .published import compare, train_forest
 from .roles import train_roles
 
@@ -62,7 +63,9 @@ def _run(args: argparse.Namespace) -> None:
         export_weights(work, weights)
     elif args.step == "export-accurate":
         export_accurate(work, weights)
-        calibrate(assemble(weights, bundled_configs(True)), work / "corpus", ["rucoco.dev"], weights)
+        nlp = assemble(weights, bundled_configs(True))
+        calibrate(nlp, work / "corpus", ["rucoco.dev"], weights)
+        fit_name_heads(nlp, work / "corpus", weights)
     elif args.step == "package":
         build_wheels(weights, work)
     elif args.step == "train-forest":

@@ -10,6 +10,7 @@ from thinc.api import Config
 
 from spacy_corefru.components.pipeline import bundled_configs
 from spacy_corefru.models.weights import BUNDLED, load_arrays
+from spacy_corefru.training import name_heads
 from spacy_corefru.training.bundle import CHECKPOINT, assemble, export_accurate
 from spacy_corefru.training.calibration import calibrate
 from spacy_corefru.training.convert import convert
@@ -60,6 +61,10 @@ def test_a_stopped_run_goes_on_and_its_weights_work(tmp_path, monkeypatch):
     assert len(steps) == at_checkpoint["steps"] + 3
     export_accurate(work, weights)
     calibrate(assemble(weights, bundled_configs(True)), work / "corpus", ["rucoco.dev"], weights)
+    monkeypatch.setattr(name_heads, "SENTENCES", 20)
+    tagger = (weights / "accurate" / "person_mentions.npz").read_bytes()
+    name_heads.fit_name_heads(assemble(weights, bundled_configs(True)), work / "corpus", weights)
+    assert (weights / "accurate" / "person_mentions.npz").read_bytes() != tagger
     doc = assemble(weights, bundled_configs(True))(tiny_corpus.story(tiny_corpus.PEOPLE[0])[0])
     assert (list(cast(doc)), links(doc)) == (["Олег Рогов", "Глеб Котов"], [("Он", "Олег")])
     assert all(np.any(own) for name, own in load_arrays(work / CHECKPOINT).items() if name.endswith(".up"))
