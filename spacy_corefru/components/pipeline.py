@@ -34,14 +34,13 @@ class Choice(NamedTuple):
 
 def bundled_configs(accurate: bool) -> dict[str, dict[str, Any]]:
     """The settings of each of the bundled components, by its factory."""
-    return {
-        factory: {"model": accurate_model(factory)} if accurate and factory in NETWORKS else {}
-        for factory in COMPONENTS
-    }
+    # The transformer's speaker rankers have learnt from passages, and in a whole novel the small ones do better.
+    on_transformer = set(NETWORKS) - {"quote_speakers"} if accurate else set()
+    return {factory: {"model": accurate_model(factory)} if factory in on_transformer else {} for factory in COMPONENTS}
 
 
 def load(*, accurate: bool = False, nouns: bool = True, quotes: bool = True) -> Language:
-    """A pipeline of all five components, as the command line runs it. `accurate` gives them the transformer."""
+    """A pipeline of all five components, as the command line runs it. `accurate` uses the transformer."""
     return load_pipeline(None, nouns, quotes, accurate)
 
 

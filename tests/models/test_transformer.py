@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 import spacy
 from spacy.training import Example
-from support import COUPLE, COURT, NEWS, TALK, cast, links, needs_transformer, pipeline, snapshot
+from support import ALL, COUPLE, COURT, NEWS, TALK, cast, links, needs_transformer, pipeline, snapshot
 
 from spacy_corefru import WeightsError, accurate_model, load
 from spacy_corefru.models.network import Batch, Passage, transformer_of
@@ -90,12 +90,13 @@ def test_the_tagger_gives_roles_and_genders(accurate):
 
 
 @needs_transformer
-def test_all_components_share_one_reading_of_each_doc(accurate, monkeypatch):
+def test_all_components_can_share_one_reading_of_each_doc(monkeypatch):
+    accurate = pipeline(*ALL, **{name: {"model": accurate_model(name)} for name in ALL if name != "name_coref"})
     (transformer,) = {transformer_of(pipe.model) for name, pipe in accurate.pipeline if name != "name_coref"}
     calls, read = [], transformer.reader.read
     monkeypatch.setattr(transformer.reader, "read", lambda texts: calls.append(len(texts)) or read(texts))
     list(accurate.pipe([COURT, TALK, COUPLE]))
-    accurate(TALK)
+    assert [quote.speaker.first for quote in accurate(TALK)._.quotes][:2] == ["Олег", "Анна"]
     assert calls == [3, 1]
 
 
