@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from ..russian.declension import FIRST
+from ..russian.dictionary import LONGEST_WORD
 from ..russian.diminutives import common_genders
 from ..russian.lexicon import Lexicon, listed
 from ..russian.morphology import Word
@@ -108,6 +109,8 @@ def _belongs_to_name(text: Text, i: int, end: int) -> bool:
 def is_name(text: Text, start: int, end: int, lexicon: Lexicon) -> bool:
     """Whether these words can name a person, and not a thing or a numbered part."""
     if not any(_LETTER.search(word.key) for word in text.words[start:end]):
+        return False
+    if any(len(word.key) > LONGEST_WORD for word in text.words[start:end]):
         return False
     word = text.words[start]
     if end - start == 1 and (listed(word, lexicon.stop) or (word.may_be("letter") and text.key(end).startswith("о"))):

@@ -10,6 +10,7 @@ from thinc.api import Adam
 
 from ..document.texts import keep_texts, text_of
 from ..models.weights import dump_arrays, load_arrays
+from ..names.tagging import GENDER, ROLE
 from .convert import read_docs
 from .name_examples import varied
 from .name_maker import NameMaker
@@ -36,4 +37,7 @@ def fit_name_heads(nlp: Language, corpus: Path, weights: Path) -> None:
         optimizer.learn_rate = RATE * (1 - start / len(order))
         tagger.update([Example(doc, doc) for doc in order[start : start + BATCH]], sgd=optimizer)
     file, trained = weights / f"{tagger.bundled}.npz", tagger.to_arrays()
-    file.write_bytes(dump_arrays({name: trained[name].astype("float16") for name in load_arrays(file)}))
+    arrays = load_arrays(file)
+    # The made sentences have no roles or genders, and the few documents here would only skew those heads.
+    changed = {name: trained[name].astype("float16") for name in arrays if name.partition(".")[0] not in (ROLE, GENDER)}
+    file.write_bytes(dump_arrays(arrays | changed))

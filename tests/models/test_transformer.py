@@ -92,7 +92,7 @@ def test_the_tagger_gives_roles_and_genders(accurate):
 @needs_transformer
 def test_all_components_can_share_one_reading_of_each_doc(monkeypatch):
     accurate = pipeline(*ALL, **{name: {"model": accurate_model(name)} for name in ALL if name != "name_coref"})
-    (transformer,) = {transformer_of(pipe.model) for name, pipe in accurate.pipeline if name != "name_coref"}
+    (transformer,) = {transformer_of(pipe.loaded_model) for name, pipe in accurate.pipeline if name != "name_coref"}
     calls, read = [], transformer.reader.read
     monkeypatch.setattr(transformer.reader, "read", lambda texts: calls.append(len(texts)) or read(texts))
     list(accurate.pipe([COURT, TALK, COUPLE]))
