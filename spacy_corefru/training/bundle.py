@@ -13,7 +13,7 @@ from spacy.language import Language
 from thinc.api import Model
 
 from ..components.base import WEIGHTS_FILE
-from ..components.pipeline import COMPONENTS, NETWORKS
+from ..components.pipeline import COMPONENTS, NETWORKS, bundled_configs
 from ..components.trainable import Trainable
 from ..models.convolution import build_convolution_encoder
 from ..models.defaults import ENCODERS
@@ -23,7 +23,7 @@ from ..models.transformer.shared import PREFIX
 from ..models.weights import Arrays, dump_arrays, load_arrays
 from ..rewrite import roles
 
-DEFAULT_PIPELINE: Mapping[str, Mapping[str, Any]] = dict.fromkeys(COMPONENTS, {})
+DEFAULT_PIPELINE: Mapping[str, Mapping[str, Any]] = bundled_configs(accurate=False)
 CHECKPOINT = "transformer/checkpoint.npz"
 PUBLISHED_NAMES = {"person_mentions": {"method": "rules"}, "name_coref": {"method": "published"}}
 

@@ -8,13 +8,15 @@ import numpy as np
 from spacy.language import Language
 from spacy.training import Example
 
+from ..anaphora.ranking import ANTECEDENT
 from ..document.texts import keep_texts, text_of
 from ..learning.lessons import marginal_loss
 from ..models.weights import dump_arrays, load_arrays
+from ..nouns.ranking import LINK
 from .convert import read_docs
 from .editing import without_gold
 
-RANKERS = {"pronoun_anaphora": "antecedent", "noun_coref": "link"}
+RANKERS = {"pronoun_anaphora": ANTECEDENT, "noun_coref": LINK}
 FACTORS = np.linspace(0.5, 1.5, 51, dtype="float32")
 
 

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ...russian.dictionary import LONGEST_WORD
 from ...russian.morphology import Word
 from ...russian.spelling import fold
 from ...text.text import Text
@@ -13,7 +14,6 @@ START, SEPARATOR = 0, 2
 """The ids of the pieces that open a window, and that close it or a paragraph."""
 WINDOW = 510
 """The most pieces between those two."""
-LONGEST_WORD = 40
 _WORDS_PER_CALL = 2000
 
 
