@@ -20,7 +20,7 @@ from ..evaluation.counts import Scores
 from ..evaluation.speech import score_speakers
 from ..learning.speakers import SpeakerLesson, SpeakerLessons
 from ..learning.speech_gold import has_speech_gold
-from ..quotes.attribution import attribute
+from ..quotes.attribution import attribute, speech_thresholds
 from ..quotes.mentions import likeliest_person
 from ..quotes.ranking import Parts
 from ..russian.pronouns import possible_cases
@@ -28,9 +28,6 @@ from ..text.speech.record import Speech, Style
 from ..text.text import Text
 from .base import require_probability
 from .trainable import NetworkComponent
-
-THRESHOLD, TURN_THRESHOLD = 0.55, 0.7
-"""The small ranker is too sure of the turns of a dialogue, where one wrong guess runs through them all."""
 
 
 class QuoteSpeakers(NetworkComponent):
@@ -51,8 +48,9 @@ class QuoteSpeakers(NetworkComponent):
     def _layer(self, doc: Doc, text: Text) -> QuoteLayer:
         require_links(doc, self.factory)
         reading = read_reading(doc, text)
-        parts, titles, pronouns = attribute(self.loaded_model, reading)
-        quotes = list(map(partial(self._quote, text), text.speech.speeches, reading.sources, parts))
+        thresholds = [own if self.threshold is None else self.threshold for own in speech_thresholds(text)]
+        parts, titles, pronouns = attribute(self.loaded_model, reading, thresholds)
+        quotes = list(map(partial(self._quote, text), text.speech.speeches, reading.sources, parts, thresholds))
         cases, links = {link.pronoun: link.case for link in read_links(doc)}, []
         for word, link in sorted(pronouns.items()):
             heads, score = (list(map(text.of_word, link.heads)), round(link.score, 4)) if link else ([], 0.0)
@@ -60,12 +58,10 @@ class QuoteSpeakers(NetworkComponent):
             links.append(StoredLink(text.of_word(word), heads, score, case))
         return QuoteLayer(quotes, [(text.of_word(word), person) for word, person in sorted(titles.items())], links)
 
-    def _quote(self, text: Text, speech: Speech, source: Source | None, parts: Parts) -> StoredQuote:
+    def _quote(self, text: Text, speech: Speech, source: Source | None, parts: Parts, threshold: float) -> StoredQuote:
         *earlier, (start, end) = speech.parts
         end -= text.key(end - 1) == "," and end - 1 > start  # The comma before the author's words is the author's.
         (speaker, score), (addressee, chance) = map(likeliest_person, parts)
-        usual = TURN_THRESHOLD if speech.style in (Style.DASH, Style.LABEL) and not self.is_accurate else THRESHOLD
-        threshold = usual if self.threshold is None else self.threshold
         is_sure = speaker is not None and score >= threshold
         return StoredQuote(
             [text.extent(*part) for part in (*earlier, (start, end))],

@@ -1,15 +1,19 @@
 """From a text with its persons and pronouns to who said what."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from thinc.api import Model
 
-from ..text.speech.record import NARRATION
+from ..text.speech.record import NARRATION, Style
+from ..text.text import Text
 from .mentions import TELLER, Chances, Mentions, Reading, likeliest_person
 from .pronouns import Overrides, override_pronouns
 from .ranking import Parts, rank_speakers, rank_titles
 from .titles import TitleMaker
 
+THRESHOLD, TURN_THRESHOLD = 0.55, 0.7
+"""The rankers are too sure of the turns of a dialogue, where one wrong guess runs through them all."""
 TITLE_THRESHOLD = 0.8
 
 
@@ -21,8 +25,13 @@ class Attribution(NamedTuple):
     pronouns: Overrides
 
 
-def attribute(network: Model, reading: Reading) -> Attribution:
-    """All that `quote_speakers` finds in a text."""
+def speech_thresholds(text: Text) -> list[float]:
+    """For each speech, the lowest probability at which it is given a speaker or an addressee."""
+    return [TURN_THRESHOLD if own.style in (Style.DASH, Style.LABEL) else THRESHOLD for own in text.speech.speeches]
+
+
+def attribute(network: Model, reading: Reading, thresholds: Sequence[float]) -> Attribution:
+    """All that `quote_speakers` finds in a text, given a threshold for each speech."""
     maker = TitleMaker(reading.text, reading.names, reading.sources, network.attrs["vectors"])
     options = rank_titles(network, maker)
     mentions = Mentions(reading, maker.nouns, options)
@@ -34,7 +43,7 @@ def attribute(network: Model, reading: Reading) -> Attribution:
     titles = {
         word: person for word, (person, chance) in likeliest.items() if person is not None and chance >= TITLE_THRESHOLD
     }
-    return Attribution(parts, titles, override_pronouns(reading, mentions, parts))
+    return Attribution(parts, titles, override_pronouns(reading, mentions, parts, thresholds))
 
 
 def _with_teller(chances: Chances, teller: Chances) -> Chances:

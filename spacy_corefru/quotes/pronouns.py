@@ -12,8 +12,8 @@ from ..text.speech.record import NARRATION, Style
 from .mentions import Chances, Mentions, Reading, is_one_person, likeliest_person
 from .ranking import Parts
 
-THRESHOLD, THIRD_PERSON_THRESHOLD = 0.5, 0.4
-"""The lowest score that makes a link."""
+THIRD_PERSON_THRESHOLD = 0.4
+"""The lowest score that keeps a link of «он» once the speaker and the addressee are ruled out."""
 LEAST_SUPPORT = 0.25
 """A «я» that the pronoun ranker links to a person stays so if that is the speaker at least this likely."""
 NARRATOR_SCORE = 0.9
@@ -24,25 +24,30 @@ Overrides = dict[int, Link | None]
 """By the pronoun's word: its new link, or `None` if it is to have none."""
 
 
-def override_pronouns(reading: Reading, mentions: Mentions, parts: Sequence[Parts]) -> Overrides:
-    """The links that differ from those of the pronoun ranker."""
+def override_pronouns(
+    reading: Reading, mentions: Mentions, parts: Sequence[Parts], thresholds: Sequence[float]
+) -> Overrides:
+    """The links that differ from those of the pronoun ranker. `thresholds` has that of each speech's speaker."""
     links = {link.pronoun: link for link in reading.links}
-    found = (_of_parties(reading, mentions, parts, links), _of_third_persons(reading, mentions, parts, links))
+    found = (
+        _of_parties(reading, mentions, parts, links, thresholds),
+        _of_third_persons(reading, mentions, parts, links),
+    )
     overrides = {word: link for own in found for word, link in own} | dict(_of_sources(reading, mentions, parts, links))
     return {word: link for word, link in overrides.items() if link or word in links}
 
 
-def _to_person(mentions: Mentions, word: int, chances: Chances) -> Link | None:
+def _to_person(mentions: Mentions, word: int, chances: Chances, threshold: float = 0.0) -> Link | None:
     person, chance = likeliest_person(chances)
-    if person is None or chance < THRESHOLD:
+    if person is None or chance < threshold:
         return None
     return Link(word, (mentions.nearest_name(person, word),), min(chance, 1.0), ())
 
 
 def _of_parties(
-    reading: Reading, mentions: Mentions, parts: Sequence[Parts], links: dict[int, Link]
+    reading: Reading, mentions: Mentions, parts: Sequence[Parts], links: dict[int, Link], thresholds: Sequence[float]
 ) -> Iterator[tuple[int, Link | None]]:
-    """«Я» is the speaker or the narrator, and «ты» the addressee."""
+    """«Я» is the speaker or the narrator, and «ты» the addressee. A quotation that is given to nobody links neither."""
     text, speeches = reading.text, reading.text.speech.speeches
     speech_of = text.speech.direct.copy()
     for i, speech in enumerate(speeches):
@@ -52,7 +57,7 @@ def _of_parties(
         is_first, speech = text.key(word) in PRONOUNS, speech_of[word]
         if speech != NARRATION:
             chances = parts[speech].speaker if is_first else parts[speech].addressee
-            link = _to_person(mentions, word, chances)
+            link = _to_person(mentions, word, chances, thresholds[speech])
             if word not in links or _is_outvoted(mentions, links[word], chances, bool(link)):
                 yield word, link
         elif is_first and not text.quotation[word]:

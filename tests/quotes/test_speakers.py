@@ -124,3 +124,20 @@ def test_a_long_conversation_is_weighed_in_pieces_that_agree(whole, monkeypatch)
     expected = speakers(whole(text))
     monkeypatch.setattr(ranking, "TURNS_PER_BATCH", 7)
     assert speakers(whole(text)) == expected == ["Анна", "Олег"] * 40
+
+
+@pytest.mark.parametrize(("one", "other"), [("седой", "рыжий"), ("паромщик", "приезжий")])
+def test_a_named_bystander_gets_nothing_of_unnamed_speakers(whole, one, other):
+    doc = whole(
+        f"На пристани сошлись два старика, {other} и {one}.\n"
+        f"— Это внук мой, Тимоша, — сказал {one}. — Я его рыбачить учу.\nТимоша снял кепку.\n"
+        f"— Я и сам рыбак! — продолжал {one}.\nТимоша отошёл к лодке.\n"
+        f"— А я вот давно не ловил, — сказал {other}.\n— Я тебя научу."
+    )
+    assert speakers(doc) == [None] * 4
+    assert set(persons_of(doc, "Я", "я", "мой", "тебя", one, other)) == {None}
+
+
+def test_the_pronouns_of_a_quotation_with_no_speaker_have_no_person(whole):
+    assert persons_of(whole(TALK), "ты") == ["Анна Котова"]
+    assert persons_of(pipeline(*ALL, quote_speakers={"threshold": 1.0})(TALK), "ты") == [None]
