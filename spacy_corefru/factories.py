@@ -42,11 +42,11 @@ def make_pronoun_ranker(encoder: Model, hidden: int, wide: bool = False) -> Mode
 
 
 @registry.architectures("spacy_corefru.NounRanker.v2")
-def make_noun_ranker(encoder: Model, hidden: int, wide: bool = False) -> Model:
+def make_noun_ranker(encoder: Model, hidden: int, wide: bool = False, members: bool = False) -> Model:
     """The model of `noun_coref`."""
     from .nouns.ranking import build_noun_ranker
 
-    return build_noun_ranker(encoder, hidden, wide)
+    return build_noun_ranker(encoder, hidden, wide, members)
 
 
 @registry.architectures("spacy_corefru.SpeakerRanker.v1")

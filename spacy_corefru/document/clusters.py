@@ -41,23 +41,37 @@ def find_entities(found: Annotations) -> Chains:
         clusters[found.chain_owners.get(i, (i,))] = {phrase.extent for phrase in chain}
     for i, descriptions in enumerate(found.descriptions):
         clusters.setdefault(i, set(found.persons[i].mentions)).update(descriptions)
+    pronouns: dict[int, Hashable] = {}
+    includes: dict[Hashable, set[Hashable]] = {}
     for link in found.links.values():
         members: list[Hashable] = []
         for head in link.heads:
-            owner, chain_index = found.owner_of_head(head[0]), found.chain_of_head.get(head[0])
             lone = found.name_at(head[0]) or head
-            members.append(owner if owner is not None else lone if chain_index is None else (chain_index,))
+            members.append(lone if (key := _key_of_head(found, head[0])) is None else key)
             clusters.setdefault(members[-1], {lone})
         group = frozenset(members)
-        clusters.setdefault(group if len(group) > 1 else members[0], set()).add(link.pronoun)
+        pronouns[link.pronoun[0]] = key = group if len(group) > 1 else members[0]
+        clusters.setdefault(key, set()).add(link.pronoun)
+        if len(group) > 1:
+            includes[group] = set(group)
+    for start, head_start in found.members:
+        key, member = pronouns.get(start, _key_of_head(found, start)), _key_of_head(found, head_start)
+        if key in clusters and member in clusters and key != member and not isinstance(key, int):
+            includes.setdefault(key, set()).add(member)
     if found.has_chains:
-        # As in RuCoCo, what is mentioned once is no chain, unless a plural includes it.
-        included = {member for key in clusters if isinstance(key, frozenset) for member in (key, *key)}
+        # As in RuCoCo, what is mentioned once is no chain, unless it is a group or in one.
+        included = set(includes).union(*includes.values())
         clusters = {key: extents for key, extents in clusters.items() if len(extents) > 1 or key in included}
     keys = sorted(clusters, key=lambda key: min(clusters[key]))
     places = {key: i for i, key in enumerate(keys)}
-    includes = [sorted(places[member] for member in key) if isinstance(key, frozenset) else [] for key in keys]
-    return Chains([sorted(clusters[key]) for key in keys], includes)
+    return Chains(
+        [sorted(clusters[key]) for key in keys], [sorted(places[own] for own in includes.get(key, ())) for key in keys]
+    )
+
+
+def _key_of_head(found: Annotations, start: int) -> Hashable | None:
+    owner, chain = found.owner_of_head(start), found.chain_of_head.get(start)
+    return owner if owner is not None or chain is None else (chain,)
 
 
 def stored_prefix(doc: Doc, *keys: str) -> str | None:

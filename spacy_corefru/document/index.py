@@ -11,7 +11,7 @@ from ..text.text import Extent
 from .groups import is_bare, read_attrs
 from .links import LINKS, read_links
 from .names import MENTIONS, read_names
-from .nouns import NOUNS, StoredPhrase, has_chains, read_chains
+from .nouns import NOUNS, StoredPhrase, has_chains, read_chains, read_members
 from .person import Person
 from .persons import read_persons
 from .quotes import QUOTES, read_quotes
@@ -31,6 +31,7 @@ class Annotations:
         self.links = {start: links[start] for start in sorted(links) if links[start].heads}
         """By the pronoun's first character."""
         self.has_chains = has_chains(doc)
+        self.members = read_members(doc)
         self.titles: dict[int, int] = {}
         """By its first character, the person of each title that `noun_coref` has not given to one."""
         self.descriptions: list[list[Extent]] = [[] for _ in self.persons]

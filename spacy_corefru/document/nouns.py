@@ -1,6 +1,5 @@
-"""The layer of `noun_coref`: chains of noun phrases."""
+"""The layer of `noun_coref`: chains of noun phrases, and the members of groups."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 from spacy.tokens import Doc
@@ -17,6 +16,12 @@ class StoredPhrase(NamedTuple):
     """The first character of each head: «президент» and «Рогов» both head «президент России Рогов»."""
 
 
+class NounLayer(NamedTuple):
+    chains: list[list[StoredPhrase]]
+    members: list[tuple[int, int]]
+    """Pairs of first characters: of a group's head or pronoun, and of the head of something that it includes."""
+
+
 def has_chains(doc: Doc) -> bool:
     """Whether the noun phrases have been linked, even if there is no chain."""
     return "chains" in read_attrs(doc, NOUNS)
@@ -29,7 +34,13 @@ def read_chains(doc: Doc) -> list[list[StoredPhrase]]:
     return [[StoredPhrase((start, end), list(heads)) for start, end, heads in chain] for chain in chains]
 
 
-def write_chains(doc: Doc, chains: Sequence[Sequence[StoredPhrase]]) -> None:
-    """Replace the chains."""
-    rows = [[[*phrase.extent, phrase.heads] for phrase in chain] for chain in chains]
-    write_group(doc, NOUNS, sorted(phrase.extent for chain in chains for phrase in chain), chains=rows)
+def read_members(doc: Doc) -> list[tuple[int, int]]:
+    """As in `NounLayer`."""
+    return [(group, member) for group, member in read_attrs(doc, NOUNS).get("members", ())]
+
+
+def write_nouns(doc: Doc, layer: NounLayer) -> None:
+    """Replace the layer."""
+    rows = [[[*phrase.extent, phrase.heads] for phrase in chain] for chain in layer.chains]
+    extents = sorted(phrase.extent for chain in layer.chains for phrase in chain)
+    write_group(doc, NOUNS, extents, chains=rows, members=list(map(list, layer.members)))

@@ -20,9 +20,10 @@ from ..names.tagging import BEGIN, GENDER, GENDERS, INSIDE, OUTSIDE, ROLE, ROLES
 from ..nouns.edges import SIDES, EdgeMaker
 from ..nouns.features import LinkMaker
 from ..nouns.heads import find_heads
-from ..nouns.ranking import HEAD, LINK
+from ..nouns.members import MemberMaker
+from ..nouns.ranking import HEAD, LINK, MEMBER
 from ..text.text import Text
-from .labels import head_mentions, pairs_by_persons, right_pairs
+from .labels import head_mentions, pairs_by_persons, right_members, right_pairs
 from .lessons import Lesson, make_lesson
 from .speech_gold import gold_owners
 
@@ -73,12 +74,13 @@ def pronouns_lesson(example: Example, prefix: str | None, wide: bool) -> Lesson:
     return make_lesson(text, reference, **{ANTECEDENT: (pairs, right)})
 
 
-def nouns_lesson(example: Example, vectors: Vectors, wide: bool) -> Lesson:
-    """For the rankers of noun phrases: the links between heads, and the two edges of each gold mention."""
+def nouns_lesson(example: Example, vectors: Vectors, wide: bool, members: bool) -> Lesson:
+    """For the rankers of noun phrases: the links between heads, the edges of each gold mention, and groups' members."""
     reference = example.reference
     text = text_of(reference)
     names = upstream_names(example, text)
-    mentions = head_mentions(text, reference, GoldChains(reference.text, *gold_chains(reference)), names)
+    gold = GoldChains(reference.text, *gold_chains(reference))
+    mentions = head_mentions(text, reference, gold, names)
     is_head = np.isin(np.arange(len(text)), list(mentions))
     # Any word of a sort that heads a mention here is a head, so that the ranker also sees those that head none.
     heads = find_heads(text, names, np.isin(text.codes[:, 0], text.codes[is_head, 0]) if wide else None)
@@ -87,8 +89,12 @@ def nouns_lesson(example: Example, vectors: Vectors, wide: bool) -> Lesson:
     if not marked:
         return make_lesson(text, reference, **answers)
     chains = np.array([mentions[word].chain if word in mentions else -1 - word for word in heads.words.tolist()])
-    own, (pairs, rows) = LinkMaker(text, heads, vectors, wide).choices(np.arange(len(heads)))
+    links = LinkMaker(text, heads, vectors, wide)
+    own, (pairs, rows) = links.choices(np.arange(len(heads)))
     answers[LINK] = pairs, _or_none((rows != NONE) & (chains[own] == chains[rows]), pairs, rows)
+    if members and len((maker := MemberMaker(links)).groups) and len(heads) > 1:
+        pairs, rows = maker.choices(maker.groups)
+        answers[MEMBER] = pairs, right_members(text, gold, mentions, pairs.anaphor, chains[rows])
     edges = np.zeros((len(text), 2), dtype=int)
     edges[marked] = np.array([text.between(mentions[word].start, mentions[word].end) for word in marked]) - (0, 1)
     for side, right_edges in zip(SIDES, edges.T, strict=True):

@@ -9,6 +9,7 @@ from ..anaphora.candidates import Candidates, Named, nouns
 from ..anaphora.features import NONE
 from ..document.groups import span_at
 from ..document.texts import word_range
+from ..evaluation.clusters import included
 from ..evaluation.pronouns import GoldChains, GoldNoun
 from ..models.ranker import spread
 from ..text.text import Text
@@ -33,6 +34,17 @@ def right_pairs(
     covering = [{gold.chain_of(words.starts[word]) for word in heads} for heads in candidates.heads]
     starts = np.flatnonzero(np.diff(pronouns, prepend=-1))
     return right | (judged(covering) & ~spread(np.logical_or, right, starts))
+
+
+def right_members(
+    words: Text, gold: GoldChains, mentions: Mapping[int, GoldNoun], groups: np.ndarray, chains: np.ndarray
+) -> np.ndarray:
+    """For each pair of a word and a chain, whether the word's own chain includes that one."""
+    members = included(list(map(list, gold.includes)))
+    inside = {word: members[noun.chain] for word, noun in mentions.items()}
+    inside |= {words.word_at(start): members[chain] for start, (chain, _) in gold.pronouns.items()}
+    pairs = zip(groups.tolist(), chains.tolist(), strict=True)
+    return np.array([chain in inside.get(group, ()) for group, chain in pairs], dtype=bool)
 
 
 def pairs_by_persons(

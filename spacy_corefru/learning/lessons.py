@@ -13,8 +13,9 @@ from spacy.tokens import Doc
 from ..document.texts import token_indexes
 from ..models.layers import softmax
 from ..models.network import UNKNOWN, Batch, Logits, Passage
-from ..models.ranker import Pairs, spread
+from ..models.ranker import Pairs, own_chances, spread
 from ..models.syntax import CATEGORIES, COLUMNS, SYNTAX
+from ..nouns.ranking import MEMBER
 from ..text.text import Text
 
 SYNTAX_WEIGHT = 0.1
@@ -34,7 +35,9 @@ class Lesson(NamedTuple):
         """The loss of the network's own task, and the gradient of each head's logits."""
         total, gradients = 0.0, {SYNTAX: _syntax_gradient(logits[SYNTAX], self.labels[SYNTAX])}
         for head in (head for head in self.labels if head != SYNTAX and head in logits):
-            if head in self.inputs.pairs:
+            if head == MEMBER:
+                loss, gradients[head] = _pairwise_loss(logits[head], self.labels[head])
+            elif head in self.inputs.pairs:
                 loss, gradients[head] = marginal_loss(logits[head], self.inputs.pairs[head], self.labels[head])
             else:
                 loss, gradients[head] = _cross_entropy(logits[head], self.labels[head])
@@ -45,13 +48,16 @@ class Lesson(NamedTuple):
 def make_lesson(text: Text, reference: Doc, **answers: np.ndarray | tuple[Pairs, np.ndarray]) -> Lesson:
     """That of one text. An answer is a class for each word or, for a ranker, its pairs and which are right.
 
-    The words' grammar is added where the reference has it. An anaphor with no right pair is left out.
+    The words' grammar is added where the reference has it. An anaphor that needs a right pair and has none is
+    left out.
     """
     syntax, governors = _grammar(text, reference)
     pairs, labels = {}, {SYNTAX: syntax}
     for head, answer in answers.items():
         if isinstance(answer, np.ndarray):
             labels[head] = answer
+        elif head == MEMBER:
+            pairs[head], labels[head] = answer
         elif (kept := spread(np.logical_or, answer[1], answer[0].starts)).any():
             pairs[head], labels[head] = answer[0].select(kept), answer[1][kept]
     return Lesson(Batch([Passage(text, np.arange(len(text)), governors)], pairs), labels)
@@ -116,6 +122,11 @@ def marginal_loss(logits: np.ndarray, pairs: Pairs, right: np.ndarray) -> tuple[
     chances = pairs.softmax(logits)
     total = spread(np.add, chances * right, pairs.starts)
     return -float(np.log(total[pairs.starts]).sum()), chances - chances * right / total
+
+
+def _pairwise_loss(logits: np.ndarray, right: np.ndarray) -> tuple[float, np.ndarray]:
+    chances = own_chances(logits)
+    return -float(np.log(np.where(right, chances, 1 - chances)).sum()), chances - right
 
 
 def _syntax_gradient(logits: np.ndarray, labels: np.ndarray) -> np.ndarray:

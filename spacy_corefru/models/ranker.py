@@ -126,6 +126,11 @@ def _predict(model: Model, states: np.ndarray, pairs: Pairs) -> np.ndarray:
     return model.ops.relu(last, inplace=True) @ score[0][0] + score[1]
 
 
+def own_chances(logits: np.ndarray) -> np.ndarray:
+    """The probability of each pair by itself, where any number may be right. Few are, so a logit of 0 gives 1%."""
+    return 1 / (1 + 99 * np.exp(-logits.clip(-30, 18)))
+
+
 def spread(reduction: np.ufunc, values: np.ndarray, starts: np.ndarray) -> np.ndarray:
     """Reduce the values of each anaphor, and give the result to each of its rows."""
     return reduction.reduceat(values, starts).repeat(np.concatenate([starts[1:], [len(values)]]) - starts)

@@ -8,6 +8,7 @@ import numpy as np
 from ..anaphora.candidates import NOT_A_PRONOUN, OTHER_PRONOUN, Named, find_anaphors, word_candidates
 from ..russian.morphology import CODES
 from ..russian.pronouns import PLURAL
+from ..text.speech.record import Style
 from ..text.text import Text
 
 NOBODY = -1
@@ -69,6 +70,17 @@ def with_long_titles(text: Text, heads: Heads, names: list[Named], edges: Mappin
         if heads.words[row] < name.start and person[row] == NOBODY and text.words[heads.words[row]].may_be("anim"):
             person[row] = name.person
     return replace(heads, person=person)
+
+
+def without_turn_takers(text: Text, heads: Heads) -> Heads:
+    """Keep the author's words of a dash dialogue from describing a person, which `quote_speakers` judges better.
+
+    In news, «сказал министр» is the person just named. In a story, «сказал рыжий» is as likely someone else.
+    """
+    is_framing = np.zeros(len(text), dtype=bool)
+    for frame in (frame for speech in text.speech.speeches if speech.style == Style.DASH for frame in speech.frames):
+        is_framing[frame.start : frame.end] = True
+    return replace(heads, personal=heads.personal & (~is_framing[heads.words] | (heads.person != NOBODY)))
 
 
 def _acronyms(text: Text, words: np.ndarray) -> np.ndarray:

@@ -39,11 +39,15 @@ def _after_preposition(text: Text, i: int) -> bool:
     return text.key(before) in word_list("prepositions", "of place")
 
 
-def unnamed_speakers(text: Text, linked: Container[int]) -> list[list[int]]:
-    """The «я» of one quotation are one person even if no one is named, and so are its «мы»."""
-    anaphors, chains = find_anaphors(text), defaultdict(list)
-    speakers = anaphors.kind == Kind.SPEAKER
-    for word, agrees in zip(anaphors.words[speakers].tolist(), anaphors.agrees[speakers].tolist(), strict=True):
+def unlinked_pronouns(text: Text, linked: Container[int], groups: set[int]) -> list[list[int]]:
+    """The «я» of one quotation are one person even if no one is named, and so are its «мы».
+
+    A lone pronoun is a chain only if it is among `groups`, the words that include others.
+    """
+    anaphors, chains = find_anaphors(text), defaultdict[tuple[int, int], list[int]](list)
+    for word, kind, agrees in zip(
+        anaphors.words.tolist(), anaphors.kind.tolist(), anaphors.agrees.tolist(), strict=True
+    ):
         if word not in linked:
-            chains[text.quotation[word], agrees == ANY].append(word)
-    return [chain for chain in chains.values() if len(chain) > 1]
+            chains[(text.quotation[word], agrees == ANY) if kind == Kind.SPEAKER else (-1, word)].append(word)
+    return [chain for chain in chains.values() if len(chain) > 1 or chain[0] in groups]

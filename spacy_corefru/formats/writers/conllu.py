@@ -77,7 +77,8 @@ def _mentions(doc: Doc, words: Text, prefix: str) -> Iterator[_Mention]:
     heads = {phrase.extent: min(phrase.heads) for chain in found.chains for phrase in chain}
     for number, (extents, includes) in enumerate(zip(*find_entities(found), strict=True), 1):
         kind = "other" if found.owner_of_entity(extents) is None else "person"
-        members = [f"{prefix}{member + 1}" for member in includes]
+        # CorefUD has no split antecedent of one member.
+        members = [f"{prefix}{member + 1}" for member in includes if len(includes) > 1]
         for extent in extents:
             start, end = words.between(*extent)
             if start < end:
