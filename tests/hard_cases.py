@@ -46,6 +46,11 @@ def person_faults(doc, case):
             unchecked = key not in expected or (key == "gender" and expected[key] is None)
             if not unchecked and plain(getattr(person, key)) != plain(expected[key]):
                 faults.append(f"{key} is {getattr(person, key)}, not {expected[key]}")
+        if "name" in expected and plain(person.name) != plain(expected["name"]):
+            faults.append(f"the headword is {person.name}")
+        descriptors = list(map(plain, person.descriptors))
+        if "descriptor" in expected and plain(expected["descriptor"]) not in (descriptors or [None]):
+            faults.append(f"the descriptors are {descriptors}")
         # A case locates the words of «Андрей&nbsp;Ковалёв» one by one.
         later_words = sum(case["text"][:start].endswith("&nbsp;") for start in expected["starts"][1:])
         if len(person.mentions) != len(expected["mentions"]) - later_words:

@@ -13,7 +13,8 @@ from ..russian.spelling import fold
 from ..russian.word_lists import word_list
 from ..text.text import Text
 from .context import weigh_context
-from .descriptors import address_before, agrees, descriptor_after, descriptor_before, short_address
+from .descriptors import address_before, agrees, short_address
+from .jobs import job_after, job_before
 from .joint import choose, options_of, share_case, weigh_together
 from .record import Mention, PersonName
 from .roles import respell
@@ -77,8 +78,8 @@ def _with_titles(text: Text, mention: Mention, floor: int, ceiling: int, lexicon
         fits = lexicon.address_gender(address.lemma) in (None, name.gender) or name.gender is None
         fixed = short_address(address.lemma) or not word.may_be("known") or word.may_be("Fixd")
         address = address if fits and (fixed or agrees(word, case, None)) else None
-    descriptor = descriptor_before(text, floor, address.start if address else start, case, name.gender)
-    job = descriptor.lemma if descriptor else descriptor_after(text, mention.end, ceiling, case, name.gender)
+    descriptor = job_before(text, floor, address.start if address else start, case, name.gender)
+    job = descriptor.lemma if descriptor else job_after(text, mention.end, ceiling, case, name.gender)
     title = descriptor or address
     if not title and not job:
         return mention

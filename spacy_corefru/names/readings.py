@@ -112,7 +112,10 @@ def _grammar_readings(cut: Cut) -> list[Reading]:
     regnal = bool(cut.suffix) and cut.suffix_text[1] not in "мс"
     found = []
     forms = [fold(piece.text) for piece in cut.pieces]
-    for order, order_score in _orders(tuple(piece.initial for piece in cut.pieces)):
+    orders = _orders(tuple(piece.initial for piece in cut.pieces))
+    if len(forms) == 2 and cut.pieces[0].marker and not cut.pieces[1].initial:
+        orders = [*orders, ("PF", 0)]  # The Kyrgyz put the father first, and have no surname: «Талант уулу Бакыт».
+    for order, order_score in orders:
         # Only a first name takes a regnal number.
         score = cut.score + order_score + 4.0 * (regnal and "L" not in order)
         for gender in GENDERS:

@@ -34,6 +34,7 @@ _IN_OV = re.compile("..[ое]ва?$")
 _RARE_FIRST_NAME = -2.0
 _KOREAN_SURNAMES = word_list("surnames", "russian korean")
 _PATRONYMIC = {MASC: re.compile("..(?:ич|ыч)$"), FEM: re.compile("..(?:[оеа]вна|ична|[аь]нна)$")}
+_DECLINED_PATRONYMIC = re.compile("(.+[ое]вич)(?:а|у|ем|е)")
 _SURNAME_SUFFIX = re.compile("..(?:енко|ейко|швили|дзе|[ая]нц?|ук|юк|ич|[^л]ец|ых|ман|берг|штейн|сон|сен|ску)$")
 _SLAVIC_SUFFIX = re.compile("..(?:[ен]ко|[ую]к|ич|ец|ых|ян|дзе|швили)$")
 _SLAVIC = re.compile(
@@ -94,7 +95,9 @@ def word_readings(form: str) -> dict[tuple[str, str], list[Part]]:
     if "-" in form:
         return _compound_readings(form)
     readings: dict[tuple[str, str], list[Part]] = {}
-    for lemma in possible_lemmas(form):
+    # No name is a patronymic with a case ending, so «Семёновича» is not a nominative.
+    match = _DECLINED_PATRONYMIC.fullmatch(form)
+    for lemma in [match[1]] if match and is_common_patronymic(match[1]) else possible_lemmas(form):
         for key in _ROLES_AND_GENDERS:
             if (key[0] != PATRONYMIC or _PATRONYMIC[key[1]].search(lemma)) and (own := _forms_of(lemma, form, *key)):
                 readings.setdefault(key, []).extend(own)
@@ -151,11 +154,13 @@ def looks_slavic(surname: str) -> bool:
     return surname in _KOREAN_SURNAMES or bool(_SLAVIC.search(surname))
 
 
-def declines_in_compound(lemma: str, role: str, gender: str) -> bool:
-    """Whether this half declines before a hyphen: «Салтыкова-Щедрина», but «Бонч-Бруевича»."""
+def declines_in_compound(lemma: str, last_half: str, role: str, gender: str) -> bool:
+    """Whether a first half declines, as one that is a surname by itself does: «Бондаря-Котова», «Бонч-Бруевича»."""
     if role == FIRST:
         return gender == FEM and (role, gender) in dictionary_entries(lemma)
-    return bool(POSSESSIVE_SURNAME[gender].search(lemma) or ADJECTIVAL[gender].search(lemma))
+    is_word = is_known(lemma) and analyse(lemma).may_be("anim") and lemma not in word_list("particles")
+    # Foreign double surnames decline as one word, whatever their first half: «Гей-Люссака».
+    return looks_slavic(lemma) or (is_word and looks_slavic(last_half))
 
 
 def _prior(lemma: str, role: str, gender: str) -> float:

@@ -73,7 +73,7 @@ def inflect_name(name: str | PersonName, case: str, *, gender: str | None = None
 
 def inflect_reading(reading: Reading, case: int) -> str:
     """The name in a case, given by its place in `CASES`."""
-    words, roles = reading.words(), [part.role for part in reading.parts]
+    words = reading.words()
     if reading.family:
         return reading.write([_family(words[0], case)], "")
     for i, (piece, part) in enumerate(zip(reading.cut.pieces, reading.parts, strict=True)):
@@ -82,7 +82,7 @@ def inflect_reading(reading: Reading, case: int) -> str:
             halves = word.split("-")
             declined = [
                 _inflect_word(half, part.role, reading.gender, case)
-                if j + 1 == len(halves) or declines_in_compound(fold(half), roles[i], reading.gender)
+                if j + 1 == len(halves) or declines_in_compound(fold(half), fold(halves[-1]), part.role, reading.gender)
                 else half
                 for j, half in enumerate(halves)
             ]

@@ -8,6 +8,7 @@ from thinc.api import Model
 from ..text.speech.record import NARRATION, Style
 from ..text.text import Text
 from .mentions import TELLER, Chances, Mentions, Reading, likeliest_person
+from .parties import find_parties
 from .pronouns import Overrides, override_pronouns
 from .ranking import Parts, rank_speakers, rank_titles
 from .titles import TitleMaker
@@ -34,6 +35,9 @@ def attribute(network: Model, reading: Reading, thresholds: Sequence[float]) -> 
     """All that `quote_speakers` finds in a text, given a threshold for each speech."""
     maker = TitleMaker(reading.text, reading.names, reading.sources, network.attrs["vectors"])
     options = rank_titles(network, maker)
+    parties = find_parties(reading.text, reading.names)
+    options |= {word: [] if person is None else [(person, 1.0)] for word, person in parties.items()}
+    maker.nouns[list(parties)] = True
     mentions = Mentions(reading, maker.nouns, options)
     parts = rank_speakers(network, reading, mentions)
     for i, speech in enumerate(reading.text.speech.speeches):

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from functools import cache, lru_cache
 
 from .dictionary import CACHE_SIZE, grammemes, is_known, listed_entry
-from .word_lists import word_table
+from .word_lists import word_labels, word_table
 
 FIRST, PATRONYMIC, LAST = "first", "patronymic", "last"
 MASC, FEM = "masc", "fem"
@@ -15,11 +15,14 @@ VOWELS = "аеиоуыэюя"
 Paradigm = tuple[str, ...]
 """The six forms, in the order of `CASES`."""
 
-POSSESSIVE_SURNAME = {MASC: re.compile(r"..(?:ов|ев|ин|ын)$"), FEM: re.compile(r"..(?:ов|ев|ин|ын)а$")}
+POSSESSIVE_SURNAME = {MASC: re.compile(r"..(?:ов|ев|ин|цын)$"), FEM: re.compile(r"..(?:ов|ев|ин|цын)а$")}
+"""The suffix is spelt -ын only after ц: «Лисицын» is a possessive, and «Чупрына» a noun."""
 ADJECTIVAL = {MASC: re.compile(r"..(?:[кгхжшщчн]ий|ый|ой)$"), FEM: re.compile(r"..(?:ая|няя)$")}
 _VOWEL = re.compile(f"[{VOWELS}]")
 _IRREGULAR_STEMS = {name: word_table("name_stems")[name][0] for name in ("павел", "лев", "заяц")}
 _STRESSED_ICH = ("ильич", "кузьмич", "лукич", "фомич")
+# No Russian stem ends so before -ин: «Болдуин», «Гудвин», «Франклин», «Маклафлин».
+_FOREIGN_IN = re.compile("(?:[уэю]|[длр]в|[кфп]л)ин$|^мак[^аеиоуыэюяс].*ин$")
 _UNLISTED: Mapping[tuple[str, str], bool] = {}
 _ROLE_TAGS = {"Name": FIRST, "Patr": PATRONYMIC, "Surn": LAST}
 
@@ -67,9 +70,8 @@ def _surname(lemma: str, gender: str) -> list[Paradigm]:
             return [_forms(lemma, lemma[:-1], "ой ой у ой ой"), *as_noun]
         russian = _forms(lemma, lemma, "а у а ым е")
         # «Пушкиным», but «Дарвином» and «Грином».
-        foreign = (
-            lemma.endswith("ин") and (is_known(lemma + "ом") or _syllables(lemma) == 1) and not is_known(lemma + "ым")
-        )
+        is_noun = is_known(lemma + "ом") or _syllables(lemma) == 1 or _FOREIGN_IN.search(lemma)
+        foreign = lemma.endswith("ин") and is_noun and not is_known(lemma + "ым")
         return [*as_noun, russian] if foreign else [russian, *as_noun]
     if ADJECTIVAL[gender].search(lemma):
         stem = lemma[:-2]
@@ -80,7 +82,10 @@ def _surname(lemma: str, gender: str) -> list[Paradigm]:
             return [_forms(lemma, stem, f"ей ей {accusative} ей ей"), hard_forms] if soft else [hard_forms]
         if lemma.endswith("ий") and stem[-1] not in "кгх":
             return [_forms(lemma, stem, "его ему его им ем"), *as_noun]
-        return [_forms(lemma, stem, f"ого ому ого {'им' if stem[-1] in 'кгхжшщч' else 'ым'} ом"), *as_noun]
+        adjective = _forms(lemma, stem, f"ого ому ого {'им' if stem[-1] in 'кгхжшщч' else 'ым'} ом")
+        # «Прибой» and «Козодой» are nouns that only look like «Толстой».
+        is_noun = lemma.endswith("ой") and _is_common_noun(stem + "оем") and not is_known(stem + "ого")
+        return [*as_noun, adjective] if is_noun else [adjective, *as_noun]
     if gender == MASC and re.search("...(?:ых|[кгжшщчн]их)$", lemma):
         return [(lemma,) * 6, *as_noun]  # «Черных», «Долгих»
     return as_noun
@@ -119,6 +124,8 @@ def _consonant_stems(lemma: str, role: str) -> list[str]:
     """With a fleeting vowel the stem is shorter: «Кравец, Кравца», «Коломиец, Коломийца»."""
     if lemma in _IRREGULAR_STEMS and (role == FIRST or lemma == "заяц"):
         return [_IRREGULAR_STEMS[lemma]]
+    if role == FIRST and (stem := _pet_stem(lemma)):
+        return [stem, lemma]
     if role != LAST or _syllables(lemma) < 2:
         return [lemma]
     if lemma.endswith("ец"):
@@ -132,11 +139,28 @@ def _consonant_stems(lemma: str, role: str) -> list[str]:
     return [lemma]
 
 
+def _pet_stem(lemma: str) -> str | None:
+    """«Игорёк, Игорька» and «Сашок, Сашка» are made from Russian names. «Марек, Марека» is not."""
+    base, suffix = lemma[:-2], lemma[-2:]
+    endings = {"ек": "яь", "ок": "а", "ец": "а"}.get(suffix, "")
+    names = (word_labels("diminutives"), word_table("diminutives"))
+    if not any(base + ending in own for ending in endings for own in names) or is_known(lemma + "ом"):
+        return None
+    return base + ("ьк" if suffix == "ек" else suffix[1])
+
+
+def _is_common_noun(form: str) -> bool:
+    entry = listed_entry(form)
+    return any("NOUN" in own and own.isdisjoint(_ROLE_TAGS) for own in map(grammemes, entry.tags if entry else ()))
+
+
 def _instrumentals(lemma: str, stem: str) -> tuple[str, ...]:
     """After a sibilant the ending is -ом under stress and -ем without it."""
     if stem[-1] not in "жшщчц":
         return ("ом",)
     stressed = lemma in _STRESSED_ICH or (lemma.endswith("ец") and _syllables(lemma) == 2 and lemma[-3] not in VOWELS)
+    # A surname that is a common noun has that noun's stress: «Грачом», «Чижом».
+    stressed |= _is_common_noun(stem + "ом") and not _is_common_noun(stem + "ем")
     return ("ом", "ем") if stressed else ("ем", "ом")
 
 
@@ -158,6 +182,8 @@ def possible_lemmas(form: str) -> list[str]:
                     lemmas.append(re.sub("[йь]?ц$", "ец", stem))
                 elif stem.endswith(("нк", "чк", "шк")):
                     lemmas += [stem[:-1] + "ок", stem[:-1] + "ек"]
+                elif stem.endswith("к"):
+                    lemmas += filter(_pet_stem, [re.sub("ьк$", "ек", stem), stem[:-1] + "ок"])
     return [lemma for lemma in dict.fromkeys(lemmas) if len(lemma) > 1 or lemma == form]
 
 
