@@ -68,7 +68,7 @@ workflows:
     - export
     - evaluate
     - package
-  train-accurate: [convert, fit-transformer, export-accurate]
+  train-accurate: [convert, fit-transformer, fit-transformer-second, export-accurate]
   reproduce: [convert, train-forest, published]
 
 # Every command goes through our own module, which takes off the quotation marks that spaCy leaves on Windows.
@@ -146,10 +146,22 @@ commands:
     deps: [configs/transformer.cfg, "${vars.work}/corpus"]
     outputs: ["${vars.work}/transformer"]
 
+  - name: fit-transformer-second
+    help: Its second round, which also goes on if it is stopped.
+    script:
+      - >-
+        python -m spacy_corefru.training fit-transformer --config configs/transformer_second.cfg --work "${vars.work}"
+        --weights "${vars.weights}"
+    deps: [configs/transformer_second.cfg, "${vars.work}/transformer"]
+    outputs: ["${vars.work}/transformer_second"]
+
   - name: export-accurate
-    help: Write the weights of --accurate, calibrate their scores, and teach the name heads made sentences.
-    script: ['python -m spacy_corefru.training export-accurate --work "${vars.work}" --weights "${vars.weights}"']
-    deps: ["${vars.work}/transformer"]
+    help: Write the weights of --accurate, and calibrate their scores.
+    script:
+      - >-
+        python -m spacy_corefru.training export-accurate --config configs/transformer_second.cfg --work "${vars.work}"
+        --weights "${vars.weights}"
+    deps: ["${vars.work}/transformer_second"]
     outputs: ["${vars.weights}/accurate"]
     no_skip: true
 

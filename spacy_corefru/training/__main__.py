@@ -62,7 +62,7 @@ def _run(args: argparse.Namespace) -> None:
     elif args.step == "export":
         export_weights(work, weights)
     elif args.step == "export-accurate":
-        export_accurate(work, weights)
+        export_accurate(work / args.config.stem, weights)
         nlp = assemble(weights, bundled_configs(True))
         calibrate(nlp, work / "corpus", ["rucoco.dev"], weights)
         fit_name_heads(nlp, work / "corpus", weights)
@@ -93,7 +93,9 @@ def main() -> None:
     """Run the step that the command line names."""
     parser = argparse.ArgumentParser("python -m spacy_corefru.training", description=__doc__)
     parser.add_argument("step", choices=STEPS)
-    parser.add_argument("--config", type=Path, help="the file of configs/ that a `fit` step trains by")
+    parser.add_argument(
+        "--config", type=Path, help="the file of configs/ that a `fit` step trains by, or whose round is exported"
+    )
     parser.add_argument("--corpora", type=Path, default="assets/corpora")
     parser.add_argument("--lists", type=Path, default="assets/lists")
     parser.add_argument("--work", type=Path, default="work")

@@ -24,7 +24,8 @@ from ..models.weights import Arrays, dump_arrays, load_arrays
 from ..rewrite import roles
 
 DEFAULT_PIPELINE: Mapping[str, Mapping[str, Any]] = bundled_configs(accurate=False)
-CHECKPOINT = "transformer/checkpoint.npz"
+CHECKPOINT = "checkpoint.npz"
+"""In the folder of each round of the transformer's training, which is named after its config."""
 PUBLISHED_NAMES = {"person_mentions": {"method": "rules"}, "name_coref": {"method": "published"}}
 
 
@@ -39,11 +40,17 @@ def export_weights(work: Path, weights: Path) -> None:
     _write(files, weights)
 
 
-def export_accurate(work: Path, weights: Path) -> None:
-    """The transformer's change once, and the heads of each network, from a finished run."""
-    arrays = load_arrays(work / CHECKPOINT)
+def finished_round(folder: Path) -> Arrays:
+    """The last checkpoint of a round of the transformer's training."""
+    arrays = load_arrays(folder / CHECKPOINT)
     if arrays["steps_done"] < arrays["steps"]:
-        raise ValueError("The transformer's training was stopped. Run `spacy project run fit-transformer` to go on.")
+        raise ValueError(f"The training in {folder} was stopped. Run its step again to go on.")
+    return arrays
+
+
+def export_accurate(folder: Path, weights: Path) -> None:
+    """The transformer's change once, and the heads of each network, from the folder of a finished round."""
+    arrays = finished_round(folder)
     files = {TRANSFORMER: _halved({key: own for key, own in arrays.items() if key.startswith(PREFIX)})}
     for factory in NETWORKS:
         heads = {key.removeprefix(f"{factory}/"): own for key, own in arrays.items() if key.startswith(f"{factory}/")}

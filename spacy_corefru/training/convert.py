@@ -101,7 +101,7 @@ def convert_speech(sources: dict[str, Source], nlp: Language, folder: Path) -> N
     for split in sources["dostoevsky"].splits():
         write(f"dostoevsky.{split}.whole", sources["dostoevsky"].read(split))
     novels = sources["dostoevsky"].read("train")
-    write("dostoevsky.train.passages", (own for novel in novels for own in passages(novel, 2 * PASSAGE_CHARACTERS)))
+    write("dostoevsky.train.passages", (own for novel in novels for own in _speech_passages(novel)))
     for corpus, split in product(LABELLED, ("train", "dev")):
         write(f"{corpus}.{split}.speech", read_labelled(sources[corpus], split))
     write("fiction.train.books", read_labelled(sources["fiction"], "train.books"))
@@ -116,6 +116,15 @@ def convert_speech(sources: dict[str, Source], nlp: Language, folder: Path) -> N
     ):
         parsed = [(original, _parsed_names(original)) for original in originals]
         write(f"{corpus}.train.titled", (with_titles(*own, rng) for own in parsed for _ in range(copies)))
+
+
+def _speech_passages(novel: Document) -> Iterator[Document]:
+    """Less the gold of characters whom only other passages name: it would teach that they are nobody."""
+    for passage in passages(novel, 2 * PASSAGE_CHARACTERS):
+        absent = {name.person for name in novel.names} - {name.person for name in passage.names} - {""}
+        speeches = [own for own in passage.speeches if absent.isdisjoint((*own.speakers, *own.addressees))]
+        references = [own for own in passage.references if own.person not in absent]
+        yield replace(passage, speeches=speeches, references=references)
 
 
 def _parsed_names(novel: Document) -> dict[int, PersonName]:

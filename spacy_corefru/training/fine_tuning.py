@@ -13,7 +13,7 @@ from thinc.api import Config, fix_random_seed
 
 from ..document.texts import text_of
 from ..models.weights import dump_arrays, load_arrays
-from .bundle import CHECKPOINT
+from .bundle import CHECKPOINT, finished_round
 from .joint_learner import JointLearner
 from .transformer_examples import LANES, draw_documents, lane_size, pack_steps
 
@@ -21,9 +21,10 @@ STANDARDISING_DOCUMENTS = 8
 
 
 def fine_tune(config_file: Path, work: Path, weights: Path) -> None:
-    """Write CHECKPOINT under `work`. `weights` is the folder of the small networks."""
+    """Run the round of this config, in its folder under `work`. `weights` is the folder of the small networks."""
     config: Any = Config().from_disk(config_file)
-    settings, checkpoint, recipe = config["training"], work / CHECKPOINT, json.dumps(config, sort_keys=True)
+    settings, recipe = config["training"], json.dumps(config, sort_keys=True)
+    checkpoint = work / config_file.stem / CHECKPOINT
     saved = load_arrays(checkpoint) if checkpoint.exists() else {}
     if saved and str(saved["config"]) != recipe:
         raise ValueError(f"{checkpoint} was made by another config. Delete it to start again, or restore the config.")
@@ -34,6 +35,8 @@ def fine_tune(config_file: Path, work: Path, weights: Path) -> None:
     steps = pack_steps(documents, settings["words_per_lane"], random.Random(settings["seed"]))
     if saved:
         learner.from_arrays(saved)
+    elif settings["start_from"]:
+        learner.start_from(finished_round(work / settings["start_from"]))
     else:
         learner.transformer.standardise([text_of(doc) for doc, _ in documents[:STANDARDISING_DOCUMENTS]])
     done, started, words = int(saved.get("steps_done", 0)), time.monotonic(), 0

@@ -26,8 +26,8 @@ _MOMENTS = ("step", "exp_avg", "exp_avg_sq")
 
 
 def _reads_encoder(key: str) -> bool:
-    """Whether a ranker's parameter is in a layer that takes the encoder's rows."""
-    return ".anaphor." in key or ".candidate." in key
+    """Whether a ranker's parameter multiplies the encoder's rows."""
+    return key.endswith((".anaphor.W", ".candidate.W"))
 
 
 def _start_heads(network: Model, factory: str, weights: Path, transformer: LearningTransformer) -> list[str]:
@@ -120,6 +120,12 @@ class JointLearner:
                 f"{name}:{key}": own.cpu().numpy() for name, own in self._optimizer.state.get(tensor, {}).items()
             }
         return arrays | self.transformer.to_arrays()
+
+    def start_from(self, arrays: Arrays) -> None:
+        """Take the weights of an earlier round, but for speakers, whose rankers start from the small ones."""
+        self.transformer.take_standard(arrays)
+        for key in (key for key in self._tensors.keys() & arrays.keys() if not key.startswith("quote_speakers/")):
+            self._tensors[key].data.copy_(torch.from_numpy(arrays[key]))
 
     def from_arrays(self, arrays: Arrays) -> None:
         """Go back to where `to_arrays` was called."""

@@ -7,6 +7,7 @@ import torch
 
 from ..models.transformer.base_model import Base, fingerprint, load_base
 from ..models.transformer.pieces import find_windows
+from ..models.transformer.precision import choose_precision
 from ..models.transformer.reader import word_states
 from ..models.transformer.shared import BASE, CENTRE, DOWN, FINGERPRINT, LAYERS, REVISION, SCALE, UP
 from ..models.weights import Arrays
@@ -36,6 +37,7 @@ class LearningTransformer:
             LAYERS: layers,
             FINGERPRINT: fingerprint(self.model, self.tokenizer),
         }
+        choose_precision(self.model)
         self.parameters: dict[str, torch.Tensor] = {}
         for path, dense in list(self.model.named_modules()):
             if isinstance(dense, torch.nn.Linear) and int(path.split(".")[2]) >= frozen:

@@ -18,6 +18,7 @@ from ..russian.morphology import CODES
 from .convert import read_docs
 from .editing import splice
 from .name_maker import NameMaker
+from .templates import from_templates
 
 RENAMED_DOCUMENTS = 0.25
 LOWER_CASE, UPPER_CASE, WRAPPED = 0.05, 0.025, 0.06
@@ -33,7 +34,7 @@ def name_examples(
     if silver:
         _label_by_teacher([doc for split in silver for doc in splits[split]])
     maker = NameMaker((doc for docs in splits.values() for doc in docs), rng)
-    templates = maker.from_templates(nlp)
+    templates = from_templates(nlp, maker)
     while True:
         (split,) = rng.choices(list(splits), list((gold | silver).values()))
         doc = varied(nlp, rng.choice(splits[split]), maker, rng, rng.random() < RENAMED_DOCUMENTS, 1)

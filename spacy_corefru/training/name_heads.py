@@ -14,6 +14,7 @@ from ..names.tagging import GENDER, ROLE
 from .convert import read_docs
 from .name_examples import varied
 from .name_maker import NameMaker
+from .templates import from_templates
 
 GOLD_SPLITS, DOCUMENTS_PER_SPLIT = ("factrueval.train", "nerel.train"), 50
 SENTENCES, PASSES, BATCH, RATE = 1200, 4, 16, 0.001
@@ -24,7 +25,7 @@ def fit_name_heads(nlp: Language, corpus: Path, weights: Path) -> None:
     rng = random.Random(0)
     splits = [read_docs(nlp.vocab, corpus, [split]) for split in GOLD_SPLITS]
     maker = NameMaker((doc for docs in splits for doc in docs), rng)
-    templates = maker.from_templates(nlp)
+    templates = from_templates(nlp, maker)
     docs = [varied(nlp, doc, maker, rng, False, 2) for own in splits for doc in own[:DOCUMENTS_PER_SPLIT]]
     docs += [varied(nlp, next(templates), maker, rng, False, 3) for _ in range(SENTENCES)]
     # While their words are kept, the transformer reads each only once.

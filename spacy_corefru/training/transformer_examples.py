@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Callable, Iterable, Mapping
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +20,7 @@ from .convert import read_docs
 from .editing import without_gold
 from .name_examples import varied
 from .name_maker import NameMaker
+from .templates import from_templates
 
 LANES = 2
 """A step's documents are read in this many threads, which is faster on a CPU than threads within each product."""
@@ -29,15 +31,24 @@ Lane = list[tuple[Doc, list[str]]]
 
 
 def draw_documents(nlp: Language, folder: Path, splits: Iterable[Mapping[str, Any]], seed: int) -> Lane:
-    """Each `split` as many times as its `passes` say, in random order, with the factories that it `teaches`."""
+    """Each `split` as many times as its `passes` say, in random order, with the factories that it `teaches`.
+
+    In place of its own documents, a split may give its names to a number of texts that are `made` from templates.
+    """
     rng, drawn = random.Random(seed), []
     for settings in splits:
         docs = read_docs(nlp.vocab, folder, [settings["split"]])
-        whole, part = divmod(round(settings["passes"] * len(docs)), len(docs))
-        docs = docs * whole + rng.sample(docs, part)
-        if settings["teaches"] == ["person_mentions"]:
+        if "made" in settings:
             maker = NameMaker(docs, rng)
-            docs = [varied(nlp, doc, maker, rng, False, 1) for doc in docs]
+            docs = [
+                varied(nlp, own, maker, rng, False, 3) for own in islice(from_templates(nlp, maker), settings["made"])
+            ]
+        else:
+            whole, part = divmod(round(settings["passes"] * len(docs)), len(docs))
+            docs = docs * whole + rng.sample(docs, part)
+            if settings["teaches"] == ["person_mentions"]:
+                maker = NameMaker(docs, rng)
+                docs = [varied(nlp, doc, maker, rng, False, 1) for doc in docs]
         drawn += [(doc, settings["teaches"]) for doc in docs]
     return rng.sample(drawn, len(drawn))
 

@@ -1,20 +1,27 @@
 """The transformer's steps of the workflow, on the tiny corpus and two layers of the real base model."""
 
+import random
+import re
 import shutil
+from itertools import islice
 
 import numpy as np
 import pytest
+import spacy
 import tiny_corpus
 from support import ROOT, cast, links, needs_transformer
 from thinc.api import Config
 
 from spacy_corefru.components.pipeline import bundled_configs
+from spacy_corefru.document.gold import NAME_PARTS
 from spacy_corefru.models.weights import BUNDLED, load_arrays
-from spacy_corefru.training import name_heads
 from spacy_corefru.training.bundle import CHECKPOINT, assemble, export_accurate
 from spacy_corefru.training.calibration import calibrate
-from spacy_corefru.training.convert import convert
+from spacy_corefru.training.convert import convert, to_doc
+from spacy_corefru.training.corpora.document import Document, GoldName
 from spacy_corefru.training.corpora.sources import Source
+from spacy_corefru.training.name_maker import NameMaker
+from spacy_corefru.training.templates import from_templates
 
 
 def test_the_corpora_give_the_roles_of_name_words(tmp_path):
@@ -24,6 +31,15 @@ def test_the_corpora_give_the_roles_of_name_words(tmp_path):
     parts = [(taiga.text[own.start : own.end], own.role, own.gender) for own in taiga.parts]
     assert parts == [("Олег", "first", "masc"), ("Рогов", "last", "masc")]
     assert [own.role for own in novel.parts] == ["last"] * len(novel.names)
+
+
+def test_made_texts_have_names_with_their_roles():
+    nlp, name = spacy.blank("ru"), Document("", "Олег Рогов", [GoldName(0, 10)])
+    docs = list(islice(from_templates(nlp, NameMaker([to_doc(nlp, name)], random.Random(0))), 500))
+    assert not any(re.search(r"[{}\[\]|+⟨]", doc.text) for doc in docs)
+    parts = {(span.text, span.label_) for doc in docs for span in doc.spans[NAME_PARTS]}
+    assert {("Олегом", "first"), ("ФИО1", "")} <= parts and ("Олегом", "last") not in parts
+    assert not any("ГГГГ" in span.text for doc in docs for span in doc.spans["person_mentions"])
 
 
 @needs_transformer
@@ -55,19 +71,25 @@ def test_a_stopped_run_goes_on_and_its_weights_work(tmp_path, monkeypatch):
     with pytest.raises(KeyboardInterrupt):
         fine_tune(file, work, weights)
     with pytest.raises(ValueError, match="was stopped"):
-        export_accurate(work, weights)
-    at_checkpoint = load_arrays(work / CHECKPOINT)
+        export_accurate(work / "transformer", weights)
+    at_checkpoint = load_arrays(work / "transformer" / CHECKPOINT)
     fine_tune(file, work, weights)
     assert len(steps) == at_checkpoint["steps"] + 3
-    export_accurate(work, weights)
+    second = Config().from_disk(ROOT / "configs" / "transformer_second.cfg")
+    second["transformer"] = config["transformer"]
+    second["splits"]["made"]["made"] = 10
+    second.to_disk(tmp_path / "second.cfg")
+    fine_tune(tmp_path / "second.cfg", work, weights)
+    export_accurate(work / "second", weights)
     calibrate(assemble(weights, bundled_configs(True)), work / "corpus", ["rucoco.dev"], weights)
-    monkeypatch.setattr(name_heads, "SENTENCES", 20)
-    tagger = (weights / "accurate" / "person_mentions.npz").read_bytes()
-    name_heads.fit_name_heads(assemble(weights, bundled_configs(True)), work / "corpus", weights)
-    assert (weights / "accurate" / "person_mentions.npz").read_bytes() != tagger
     doc = assemble(weights, bundled_configs(True))(tiny_corpus.story(tiny_corpus.PEOPLE[0])[0])
     assert (list(cast(doc)), links(doc)) == (["Олег Рогов", "Глеб Котов"], [("Он", "Олег")])
-    assert all(np.any(own) for name, own in load_arrays(work / CHECKPOINT).items() if name.endswith(".up"))
+    rounds = [load_arrays(work / folder / CHECKPOINT) for folder in ("transformer", "second")]
+    before, after = (
+        np.concatenate([own[name].ravel() for name in sorted(own) if re.fullmatch(r"transformer.*up", name)])
+        for own in rounds
+    )
+    assert 0 < np.abs(after - before).mean() < np.abs(before).mean() / 10
     assert resumed.keys() <= at_checkpoint.keys() and any(name.startswith("exp_avg:") for name in resumed)
     for name, array in resumed.items():
         np.testing.assert_array_equal(array, at_checkpoint[name])

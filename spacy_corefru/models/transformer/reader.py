@@ -12,6 +12,7 @@ from ..weights import Arrays
 from .base_model import Base, load_base
 from .memory import require_memory
 from .pieces import Window, find_windows
+from .precision import choose_precision, in_its_precision
 from .shared import BASE, CENTRE, DOWN, FINGERPRINT, LAYERS, REVISION, SCALE, UP, WIDTH
 
 CONTEXT = 64
@@ -29,7 +30,10 @@ def word_states(model: Any, windows: Sequence[Window]) -> torch.Tensor:
     for row, window in zip(ids, windows, strict=True):
         row[: len(window.ids)] = window.ids
     pieces = torch.from_numpy(ids).to(model.device)
-    states = model(pieces, attention_mask=pieces != _PADDING if len(windows) > 1 else None).last_hidden_state.float()
+    with in_its_precision(model):
+        states = model(
+            pieces, attention_mask=pieces != _PADDING if len(windows) > 1 else None
+        ).last_hidden_state.float()
     return torch.cat([own[window.first] + own[window.last] for own, window in zip(states, windows, strict=True)]) / 2
 
 
@@ -45,6 +49,7 @@ class Reader:
             if UP.format(path) in arrays:
                 up, down = (torch.from_numpy(arrays[name.format(path)].astype("float32")) for name in (UP, DOWN))
                 layer.weight.data = layer.weight + (up @ down).to(self.model.device)
+        choose_precision(self.model)
 
     def read(self, texts: Sequence[Text]) -> list[np.ndarray]:
         """A row for each word of each text."""

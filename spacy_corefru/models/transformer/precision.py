@@ -1,0 +1,23 @@
+"""Multiplying in bfloat16, on a processor that has instructions for it."""
+
+from typing import Any
+
+import torch
+
+
+def has_bfloat16(device: torch.device) -> bool:
+    """Elsewhere it is emulated, ten times as slowly as float32. An older torch does not say."""
+    return device.type == "cpu" and bool(getattr(torch.cpu, "get_capabilities", dict)().get("avx512_bf16"))
+
+
+def choose_precision(model: Any) -> None:
+    """Narrow the dense layers if that is faster. Sums and norms stay in float32, so errors do not build up."""
+    model.is_narrow = has_bfloat16(model.device)
+    for layer in model.modules() if model.is_narrow else ():
+        if isinstance(layer, torch.nn.Linear):
+            layer.to(torch.bfloat16)
+
+
+def in_its_precision(model: Any) -> torch.autocast:
+    """The context in which to run a model that `choose_precision` has seen."""
+    return torch.autocast("cpu", torch.bfloat16, enabled=model.is_narrow)
