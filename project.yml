@@ -39,6 +39,12 @@ assets:
   - dest: ${vars.corpora}/taiga
     url: https://codeload.github.com/UniversalDependencies/UD_Russian-Taiga/zip/3c64a056
     description: UD Russian Taiga (Lyashevskaya et al.; CC BY-SA 4.0)
+  - dest: ${vars.corpora}/telegram
+    url: https://codeload.github.com/NKTKLN/telegram-news-classifier/zip/b8b03f19
+    description: Telegram news posts (NKTKLN; CC BY 4.0)
+  - dest: ${vars.corpora}/name_lists
+    url: https://codeload.github.com/petrovich/petrovich-eval/zip/be817bcf
+    description: Petrovich's lists of names (CC BY-SA 3.0)
   - dest: ${vars.teacher}
     url: https://github.com/explosion/spacy-models/releases/download/ru_core_news_lg-3.4.0/ru_core_news_lg-3.4.0-py3-none-any.whl
     description: The teacher, spaCy's ru_core_news_lg (Explosion; MIT)
@@ -46,7 +52,9 @@ assets:
 workflows:
   train:
     - convert
+    - teach
     - fit-person-mentions
+    - fit-name-lattice
     - fit-name-coref
     - fit-name-coref-published
     - fit-pronoun-pretrain
@@ -57,7 +65,9 @@ workflows:
     - export
   all:
     - convert
+    - teach
     - fit-person-mentions
+    - fit-name-lattice
     - fit-name-coref
     - fit-name-coref-published
     - fit-pronoun-pretrain
@@ -82,16 +92,30 @@ commands:
     deps: ["${vars.lists}/", "${vars.lists}/../labels"]
     outputs: ["${vars.work}/corpus", "${vars.work}/vectors.npz"]
 
+  - name: teach
+    help: Have the transformer label the names of raw news, posts and fiction. It needs the extra `transformer`.
+    script:
+      - >-
+        python -m spacy_corefru.training teach --config configs/teaching.cfg --work "${vars.work}"
+    deps: [configs/teaching.cfg, "${vars.work}/corpus", spacy_corefru/models/weights/accurate]
+    outputs: ["${vars.work}/taught"]
+
   - name: fit-person-mentions
     help: Train the name tagger.
     script: ['python -m spacy_corefru.training fit --config configs/person_mentions.cfg --work "${vars.work}"']
-    deps: [configs/person_mentions.cfg, "${vars.work}/corpus"]
+    deps: [configs/person_mentions.cfg, "${vars.work}/corpus", "${vars.work}/taught"]
     outputs: ["${vars.work}/person_mentions"]
 
+  - name: fit-name-lattice
+    help: Fit the weights by which names are cut and read.
+    script: ['python -m spacy_corefru.training fit-lattice --config configs/name_lattice.cfg --work "${vars.work}"']
+    deps: [configs/name_lattice.cfg, "${vars.work}/person_mentions"]
+    outputs: ["${vars.work}/name_lattice"]
+
   - name: fit-name-coref
-    help: Fit the weights of pairs of names.
+    help: Fit the weights of who is who.
     script: ['python -m spacy_corefru.training fit --config configs/name_coref.cfg --work "${vars.work}"']
-    deps: [configs/name_coref.cfg, "${vars.work}/corpus", "${vars.work}/person_mentions"]
+    deps: [configs/name_coref.cfg, "${vars.work}/corpus", "${vars.work}/name_lattice"]
     outputs: ["${vars.work}/name_coref"]
 
   - name: fit-name-coref-published

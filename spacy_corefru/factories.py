@@ -90,7 +90,7 @@ def _require_method(factory: str, method: str, *methods: str) -> None:
         "method": "tagger",
         "replace_words": {},
         "extend_words": {},
-        "model": _default_model("person_mentions", "spacy_corefru.NameTagger.v2"),
+        "model": _default_model("person_mentions", "spacy_corefru.NameTagger.v2", parts=True),
     },
     default_score_weights={"names_f": 1.0, "names_p": 0.0, "names_r": 0.0},
 )

@@ -49,7 +49,7 @@ def factrueval_files(name, people):
 
 def files(corpus, name, people):
     text, names, chain = story(people)
-    if corpus == "taiga":
+    if corpus in ("taiga", "name_lists"):
         return {}
     if corpus == "factrueval":
         return factrueval_files(name, people)
@@ -66,6 +66,7 @@ def files(corpus, name, people):
         "rucor": [text],
         "dostoevsky": [f"<TEI><body><p>{tei}</p></body></TEI>"],
         "fiction": [text],
+        "telegram": [json.dumps([{"text": text}, {"text": ""}])],
         "runormas": [text, "\n".join(f"{s} {e}" for s, e, _ in names), "\n".join(text[s:e] for s, e, _ in names)],
     }
     return dict(zip(CORPORA[corpus].files(name), contents[corpus], strict=True))
@@ -91,6 +92,10 @@ def write(corpora, lists):
     for corpus, split in product(CORPORA, SPLITS):
         names = (FOLDERS.get(corpus, "") + name for name in documents if name.startswith(split))
         (lists / f"{corpus}.{split}.txt").write_text("\n".join(names))
+    (corpora / "name_lists").mkdir(exist_ok=True)
+    (corpora / "name_lists" / "firstnames.gender.tsv").write_text("lemma\tgender\nДАМИР\tмр\nСАША\tмр-жр\n", "utf-8")
+    for split in SPLITS:
+        (lists / f"name_lists.{split}.txt").write_text("firstnames.gender")
     write_labels(lists.parent / "labels", documents)
     checksums = {corpus: Source(corpus, corpora / corpus, lists).checksum() for corpus in CORPORA}
     (lists / "checksums.json").write_text(json.dumps(checksums))
@@ -123,6 +128,7 @@ def write_labels(folder, documents):
             if name.startswith(split)
         ]
         (folder / f"{corpus}.{split}.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    (folder / "fiction.casts.txt").write_text("train train0\nОлег Рогов; Глеб Котов\n", "utf-8")
     for kind in ("speech", "pronouns"):
         (folder / f"scenes.{kind}.txt").write_text(
             "{A}Олег ждал {B}Анну.\n— {A>B}Ты где? — спросил {A}он.\n— {B>A}Иду.", "utf-8"

@@ -19,21 +19,28 @@ from ..document.persons import StoredPerson, has_persons, read_persons, write_pe
 from ..document.texts import text_of, texts_of, word_range, word_ranges
 from ..evaluation.counts import Scores
 from ..evaluation.scorers import score_persons
-from ..learning.name_pairs import NamePair, PairLesson, name_pairs
+from ..learning.entities import GoldNames, fit_entities, with_variations
+from ..learning.name_pairs import PairLesson, name_pairs
+from ..models.feature_weights import FeatureWeights
 from ..models.layers import OPS
-from ..models.weights import Arrays, damaged, require_shapes
-from ..names.division import Range
-from ..names.finding import bundled_tagger, find_names, parse_names
-from ..names.record import Mention
+from ..models.weights import Arrays, bundled_arrays, damaged, require_shapes
+from ..names.boundaries import Range
+from ..names.bundled import bundled_lattice, bundled_tagger
+from ..names.finding import find_names, parse_names
+from ..names.record import Form, Mention
 from ..persons.aliases import comparable_forms
-from ..persons.clustering import cluster
+from ..persons.clustering import cluster, judge_by
 from ..persons.gathering import gather
 from ..persons.known import KnownPeople
+from ..persons.merging import Names
 from ..persons.pair_features import EXTENDED
 from ..russian.lexicon import default_lexicon
 from ..text.text import Text
 from .base import Examples
 from .trainable import Trainable
+
+ENTITIES = "entities"
+"""The key of the entities' weights in the weight file."""
 
 
 class Cast(NamedTuple):
@@ -45,13 +52,13 @@ class Cast(NamedTuple):
 
 
 class NameCoref(Trainable):
-    """Joins the name mentions of each person, by a logistic regression over pairs of names."""
+    """Joins the name mentions of each person, by a regression over pairs of names and one over whole entities."""
 
     factory = bundled = "name_coref"
     gold = 'names that are labelled by person in doc.spans["persons"]'
     features = EXTENDED
-    cluster = staticmethod(cluster)
     name_pairs = staticmethod(name_pairs)
+    has_entities = True
 
     def __init__(
         self, vocab: Vocab, name: str, *, known_people: Sequence[Mapping[str, Any]], cluster_prefix: str
@@ -61,6 +68,7 @@ class NameCoref(Trainable):
         self.known, self.cluster_prefix = KnownPeople(known_people), cluster_prefix
         self.parse: Callable[[Text, Iterable[Range]], list[Mention]] = _parse_by_bundled
         """What parses gold names in training."""
+        self.entity_weights = FeatureWeights({})
 
     @property
     def weights(self) -> dict[str, float]:
@@ -71,19 +79,23 @@ class NameCoref(Trainable):
 
     def predict(self, docs: Sequence[Doc]) -> list[Cast]:
         """The persons of each Doc, which is left as it is. With no names, or bare spans, it finds or parses them."""
-        casts, weights = [], self.weights
+        casts = []
         for doc, text in zip(docs, texts_of(docs), strict=True):
             mentions, new_names = read_mentions(doc, text), None
             if mentions is None and MENTIONS in doc.spans:
                 mentions = new_names = _parse_by_bundled(text, word_ranges(text, doc.spans[MENTIONS]))
             elif mentions is None:
-                mentions = new_names = find_names([text], bundled_tagger(), default_lexicon())[0]
-            casts.append(Cast(self._persons(text, mentions, weights), new_names))
+                mentions = new_names = find_names([text], bundled_tagger(), bundled_lattice(), default_lexicon())[0]
+            casts.append(Cast(self._persons(text, mentions), new_names))
         return casts
 
-    def _persons(self, text: Text, mentions: list[Mention], weights: dict[str, float]) -> list[StoredPerson]:
+    def cluster(self, text: Text, mentions: Sequence[Mention], forms: Sequence[Form]) -> list[list[int]]:
+        """The mentions of each person, by their indexes."""
+        return cluster(Names(text, mentions, forms, self.weights), judge_by(self.entity_weights))
+
+    def _persons(self, text: Text, mentions: list[Mention]) -> list[StoredPerson]:
         forms = comparable_forms(text, mentions)
-        clusters = self.cluster(mentions, forms, weights)
+        clusters = self.cluster(text, mentions, forms)
         known = self.known.identify([{forms[i] for i in members} for members in clusters])
         unused_ids = (free for free in map("P{}".format, count(1)) if free not in self.known.people)
         by_id: dict[str | int, list[int]] = defaultdict(list)
@@ -112,14 +124,16 @@ class NameCoref(Trainable):
 
     def lesson(self, examples: Sequence[Example]) -> PairLesson:
         """For each pair of gold names that is scored, how often they are one person."""
-        pairs: list[NamePair] = []
-        for reference in (example.reference for example in examples):
-            text, gold = text_of(reference), gold_persons(reference)
-            labels = {word: label for span, label in gold for word in range(*word_range(text, span))}
-            mentions = self.parse(text, word_ranges(text, (span for span, _ in gold)))
-            pairs += self.name_pairs(
-                mentions, comparable_forms(text, mentions), [labels[own.start] for own in mentions]
-            )
+        return self._pair_lesson(map(self._gold, examples))
+
+    def _gold(self, example: Example) -> GoldNames:
+        text, gold = text_of(example.reference), gold_persons(example.reference)
+        labels = {word: label for span, label in gold for word in range(*word_range(text, span))}
+        mentions = self.parse(text, word_ranges(text, (span for span, _ in gold)))
+        return GoldNames(text, mentions, comparable_forms(text, mentions), [labels[own.start] for own in mentions])
+
+    def _pair_lesson(self, texts: Iterable[GoldNames]) -> PairLesson:
+        pairs = [pair for own in texts for pair in self.name_pairs(own.mentions, own.forms, own.labels)]
         return PairLesson.of(pairs, self.features)
 
     def initialize(self, get_examples: Examples, *, nlp: Language | None = None, fresh: bool = False) -> None:
@@ -129,7 +143,11 @@ class NameCoref(Trainable):
         )
         self.parse = next((getattr(finder, "parse") for finder in finders), _parse_by_bundled)  # noqa: B009
         if self.finds_gold(get_examples, nlp) and fresh:
-            self._set_weights(self.lesson(list(get_examples())).fit())
+            gold = map(self._gold, get_examples())
+            texts = list(with_variations(gold) if self.has_entities else gold)
+            self._set_weights(self._pair_lesson(texts).fit())
+            if self.has_entities:
+                self.entity_weights = fit_entities(texts, self.weights)
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> Scores:
         """`persons_p`, `persons_r` and `persons_f`."""
@@ -137,14 +155,21 @@ class NameCoref(Trainable):
 
     def to_arrays(self) -> Arrays:
         """The names of the features, and their weights."""
-        return {"features": np.array(list(self.weights)), "weights": np.array(list(self.weights.values()))}
+        pairs = {"features": np.array(list(self.weights)), "weights": np.array(list(self.weights.values()))}
+        return pairs | (self.entity_weights.to_arrays(ENTITIES) if self.has_entities else {})
 
     def from_arrays(self, arrays: Arrays, origin: str) -> None:
-        """Features that were added since the weights were saved get zeros, and so have no say."""
+        """Features that were added since the weights were saved get zeros, and so have no say.
+
+        A file of format 1 has only the pairs' weights, and goes with the bundled ones for entities.
+        """
         saved, features = arrays.get("features", np.zeros(1)).tolist(), ["intercept", *self.features]
         if saved != features[: len(saved)]:
             raise damaged(origin, "the features are not those of this method")
         require_shapes(arrays, {"weights": (len(saved),)}, origin)
+        own = FeatureWeights.from_arrays(arrays, ENTITIES, origin)
+        own = own or FeatureWeights.from_arrays(bundled_arrays(self.bundled), ENTITIES, f"the bundled {self.bundled}")
+        self.entity_weights = own or FeatureWeights({})
         self._set_weights(np.pad(arrays["weights"], (0, len(features) - len(saved))))
 
     def _set_weights(self, values: np.ndarray) -> None:
@@ -154,4 +179,4 @@ class NameCoref(Trainable):
 
 
 def _parse_by_bundled(text: Text, ranges: Iterable[Range]) -> list[Mention]:
-    return parse_names(text, ranges, bundled_tagger(), default_lexicon())
+    return parse_names(text, ranges, bundled_tagger(), bundled_lattice(), default_lexicon())

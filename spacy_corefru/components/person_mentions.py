@@ -15,7 +15,10 @@ from ..evaluation.counts import Scores
 from ..evaluation.scorers import score_names
 from ..learning.answers import names_lesson
 from ..learning.lessons import Lesson, join_lessons
-from ..names.division import Range
+from ..models.feature_weights import FeatureWeights
+from ..models.weights import Arrays
+from ..names.boundaries import Range
+from ..names.bundled import LATTICE, bundled_lattice
 from ..names.finding import find_names, parse_names
 from ..names.record import Mention
 from ..russian.lexicon import Lexicon
@@ -32,12 +35,24 @@ class PersonMentions(NetworkComponent):
     def __init__(self, vocab: Vocab, model: Model, name: str, *, lexicon: Lexicon, from_entities: bool) -> None:
         super().__init__(vocab, model, name)
         self.lexicon, self.from_entities = lexicon, from_entities
+        self.lattice: FeatureWeights | None = None
+        """Its own weights for the lattice, if it does not use the bundled ones."""
+
+    def to_arrays(self) -> Arrays:
+        """The tagger's weights, and the lattice's."""
+        return super().to_arrays() | (self.lattice or bundled_lattice()).to_arrays(LATTICE)
+
+    def from_arrays(self, arrays: Arrays, origin: str) -> None:
+        """A file with no weights for the lattice, as one of format 1, goes with the bundled ones."""
+        lattice = FeatureWeights.from_arrays(arrays, LATTICE, origin)
+        super().from_arrays(arrays, origin)
+        self.lattice = lattice
 
     def predict(self, docs: Sequence[Doc]) -> list[list[Mention]]:
         """The names of each Doc, which is left as it is."""
         texts = self.texts_of(docs)
         if not self.from_entities:
-            return find_names(texts, self.loaded_model, self.lexicon)
+            return find_names(texts, self.loaded_model, self.lattice or bundled_lattice(), self.lexicon)
         if not all(doc.has_annotation("ENT_IOB") for doc in docs if len(doc)):
             raise ValueError(
                 'person_mentions with method="ents" needs doc.ents. Put an entity recogniser before it, '
@@ -48,7 +63,7 @@ class PersonMentions(NetworkComponent):
 
     def parse(self, text: Text, ranges: Iterable[Range]) -> list[Mention]:
         """Parse names that something else found."""
-        return parse_names(text, ranges, self.loaded_model, self.lexicon)
+        return parse_names(text, ranges, self.loaded_model, self.lattice or bundled_lattice(), self.lexicon)
 
     def set_annotations(self, docs: Sequence[Doc], names: Sequence[Sequence[Mention]]) -> None:
         """Write what `predict` gave."""

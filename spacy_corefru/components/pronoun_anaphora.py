@@ -22,7 +22,7 @@ from ..text.text import Text
 from .base import Component, require_probability
 from .trainable import NetworkComponent
 
-THRESHOLD = 0.4
+THRESHOLD, ACCURATE_THRESHOLD = 0.4, 0.3
 
 
 class PronounLinker(Component):
@@ -86,6 +86,11 @@ def _candidates(doc: Doc, text: Text, anaphors: Anaphors) -> Candidates | None:
 
 class PronounAnaphora(PronounLinker, NetworkComponent):
     """Links pronouns to the nouns and names that they stand for, by ranking candidates with a network."""
+
+    @property
+    def tuned_threshold(self) -> float:
+        """The lowest score that makes a link, unless the user sets one."""
+        return ACCURATE_THRESHOLD if self.is_accurate else THRESHOLD
 
     def rank(self, doc: Doc, text: Text, anaphors: Anaphors, candidates: Candidates) -> tuple[LikelyCandidates, Cases]:
         """The likely candidates and cases of each anaphor."""

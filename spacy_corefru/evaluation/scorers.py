@@ -39,15 +39,20 @@ def score_names(examples: Iterable[Example]) -> Scores:
     return prefixed_scores("names", counts) | prefixed_scores(f"spans_{MENTIONS}", counts)
 
 
-def person_counts(example: Example) -> Counts:
-    """B³: each gold name takes the person of the predicted name that overlaps it."""
+def person_answers(example: Example) -> tuple[list[str], list[int | None]]:
+    """The gold person of each gold name, and the person of the predicted name that overlaps it."""
     found, gold = read_annotations(example.predicted), gold_persons(example.reference)
     names = (
         found.name_at(span.start_char)
         or next((mark for mark in found.marks_from(span.start_char, span.end_char) if mark in found.names), None)
         for span, _ in gold
     )
-    return b_cubed([label for _, label in gold], [found.owners.get(name) if name else None for name in names])
+    return [label for _, label in gold], [found.owners.get(name) if name else None for name in names]
+
+
+def person_counts(example: Example) -> Counts:
+    """B³ over `person_answers`."""
+    return b_cubed(*person_answers(example))
 
 
 def score_persons(examples: Iterable[Example]) -> Scores:

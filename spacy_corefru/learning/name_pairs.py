@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ..names.record import Form, Mention
-from ..persons.clustering import compatible_pairs, group_variants
 from ..persons.pair_features import Variant, extended_features
+from ..persons.variants import compatible_pairs, group_variants
 
 FREQUENCY_POWER = 0.3
 """A wrong decision on two frequent names costs more, though not in proportion."""

@@ -13,8 +13,8 @@ ENCODERS: dict[str, dict] = {
 _ACCURATE_HEADS: dict[str, dict] = {
     "person_mentions": {"@architectures": "spacy_corefru.NameTagger.v2", "parts": True},
     "pronoun_anaphora": {"@architectures": "spacy_corefru.PronounRanker.v2", "hidden": 192, "wide": True},
-    "noun_coref": {"@architectures": "spacy_corefru.NounRanker.v2", "hidden": 256, "wide": True},
-    "quote_speakers": {"@architectures": "spacy_corefru.SpeakerRanker.v1", "hidden": 64, "encoder_weight": 0.5},
+    "noun_coref": {"@architectures": "spacy_corefru.NounRanker.v2", "hidden": 256, "wide": True, "members": True},
+    "quote_speakers": {"@architectures": "spacy_corefru.SpeakerRanker.v1", "hidden": 64, "encoder_weight": 0.3},
 }
 
 

@@ -61,6 +61,6 @@ def agrees(word: Word, case: int, gender: str | None) -> bool:
     """Whether a noun can stand in apposition to a name of this case and gender."""
     cell = word.chance(f"{CASES[case]} masc") + word.chance(f"{CASES[case]} femn")
     own = noun_gender(word)
-    person_noun = word.chance("NOUN") > 0.3 and word.chance("anim") > 0.15
-    proper = word.capitalised and word.chance("Name") + word.chance("Surn") + word.chance("Patr") > 0.3
+    person_noun = word.often("NOUN") and word.chance("anim") > 0.15
+    proper = word.capitalised and word.often("Name", "Surn", "Patr")
     return person_noun and cell > 0 and not proper and (not own or not gender or own == gender)

@@ -35,7 +35,7 @@ def names_a_thing(text: Text, start: int, end: int, lexicon: Lexicon) -> bool:
     # «На улице Иванова встретила мужа», «лауреат премии Меркель заявила»: the name is a subject.
     subject = all(word.may_be("nomn") or not word.may_be("known") for word in text.words[start:end])
     verb = text.words[end] if end < len(text) else None
-    feminine = verb is not None and verb.chance("VERB") > 0.5 and verb.may_be("femn")
+    feminine = verb is not None and verb.mostly("VERB") and verb.may_be("femn")
     return not (subject and feminine and not text.words[before].may_be("nomn"))
 
 

@@ -137,14 +137,14 @@ def _depends(text: Text, i: int, end: int) -> bool:
     is_governed = any(own.key in _PREPOSITIONS for own in before) or (
         word.may_be("ablt") and any(_stem(own) in word_list("jobs", "instrumental") for own in before)
     )
-    is_nominal = word.chance("NOUN") + word.chance("ADJF") + word.chance("PRTF") > 0.3
+    is_nominal = word.often("NOUN", "ADJF", "PRTF")
     is_first_half = text.key(i + 1) == "-" and text.glued[i + 1]
     is_label = word.key[0].isalnum() and (not word.may_be("known") or word.may_be("upper"))
     return (is_nominal and (word.may_be("gent") or is_governed)) or is_first_half or is_label
 
 
 def _modifies(word: Word, case: int) -> bool:
-    adjective = word.chance("ADJF") + word.chance("PRTF") > 0.5 and word.chance("Apro") < 0.3
+    adjective = word.mostly("ADJF", "PRTF") and not word.often("Apro")
     return adjective and word.may_be(CASES[case]) and word.may_be("sing")
 
 

@@ -1,66 +1,49 @@
-"""From ranges of words to parsed names: each mention's reading, then its titles."""
+"""From weighed readings to mentions: each name's parts, then its titles."""
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import pairwise
-
-import numpy as np
 
 from ..russian.declension import FEM, family_members
 from ..russian.lexicon import Lexicon
 from ..russian.morphology import CASE_NAMES
 from ..russian.spelling import fold
-from ..russian.word_lists import word_list
+from ..russian.word_lists import word_list, word_table
 from ..text.text import Text
-from .context import weigh_context
 from .descriptors import address_before, agrees, short_address
 from .jobs import job_after, job_before
-from .joint import choose, options_of, share_case, weigh_together
 from .record import Mention, PersonName
 from .roles import respell
+from .weighing import Candidate
+
+_LONGEST_ASIDE = 4
 
 
-def normalise(
-    text: Text, ranges: Sequence[tuple[int, int]], lexicon: Lexicon, cases: np.ndarray | None = None
-) -> list[Mention]:
-    """Parse the names at these ranges of words. `cases` has a network's probabilities for each word."""
-    readable = {extent: own for extent in ranges if (own := options_of(text.join(*extent))).readings}
-    ranges, options = list(readable), list(readable.values())
-    evidence = [weigh_context(text, start, end, lexicon, _cases(text, start, end, cases)) for start, end in ranges]
-    conjuncts = _conjuncts(text, ranges)
-    for i in conjuncts:
-        share_case(options[i - 1 : i + 1], evidence[i - 1 : i + 1])
+def normalise(text: Text, names: Sequence[Candidate], lexicon: Lexicon) -> list[Mention]:
+    """The mentions of the names that were chosen in a text."""
     mentions: list[Mention] = []
-    joined = set(conjuncts)
-    for i, chances in enumerate(weigh_together(options, evidence, conjuncts)):
-        name = choose(options[i], chances, evidence[i])
-        ceiling = ranges[i + 1][0] if i + 1 < len(ranges) else len(text)
-        mention = Mention(*ranges[i], name, quoted=bool(text.quotation[ranges[i][0]]))
+    for i, own in enumerate(names):
+        name, ceiling = own.name(), names[i + 1].start if i + 1 < len(names) else len(text)
+        mention = Mention(own.start, own.end, name, quoted=bool(text.quotation[own.start]))
+        if i and _is_former_surname(text, mentions[-1], mention):
+            written = text.join(own.start, own.end) if mentions[-1].name.case == "nom" else name.normal
+            mentions.append(replace(mention, name=PersonName(nickname=written, case=name.case, normal=written)))
+            continue
         mentions.append(_with_titles(text, mention, mentions[-1].end if i else 0, ceiling, lexicon))
-        plural = options[i].readings[chances.index(max(chances))].plural
-        related = (
-            i in joined
-            and ranges[i - 1][0]
-            and text.words[ranges[i - 1][0] - 1].lemma in word_list("kinship", "one surname")
+        are_kin = (
+            i and names[i - 1].start and text.words[names[i - 1].start - 1].lemma in word_list("kinship", "one surname")
         )
-        if name.first and name.last and (plural or related):
+        if name.first and name.last and (are_kin or own.best.plural):
             _share_surname(text, mentions)
     return mentions
 
 
-def _conjuncts(text: Text, ranges: Sequence[tuple[int, int]]) -> list[int]:
-    """The names that «и» joins to the one before, or a comma does in a list of three or more."""
-    gaps = {i: text.key(end) for i, ((_, end), (start, _)) in enumerate(pairwise(ranges), 1) if start - end == 1}
-    marks = {i: mark for i, mark in gaps.items() if mark in ("и", ",")}
-    return [i for i, mark in marks.items() if mark == "и" or i + 1 in marks or marks.get(i - 1) == ","]
-
-
-def _cases(text: Text, start: int, end: int, cases: np.ndarray | None) -> list[float] | None:
-    if cases is None:
-        return None
-    rows = cases[start:end].tolist()
-    rows = [row for row, word in zip(rows, text.words[start:end], strict=True) if len(word.key) > 1] or rows
-    return [sum(column) / len(rows) for column in zip(*rows, strict=True)]
+def _is_former_surname(text: Text, before: Mention, mention: Mention) -> bool:
+    """«Анна Котова (урождённая Рогова)», «Анна Рогова, по мужу Котова»."""
+    if not 2 <= mention.start - before.end <= _LONGEST_ASIDE or text.key(before.end) not in ("(", ","):
+        return False
+    cues = word_table("introductions")["former"]
+    is_cued = any(word.key.startswith(cues) for word in text.words[before.end : mention.start])
+    return is_cued and not (mention.name.first and mention.name.last)
 
 
 def _with_titles(text: Text, mention: Mention, floor: int, ceiling: int, lexicon: Lexicon) -> Mention:

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from ..russian.declension import GENDERS
+from ..russian.declension import FEM, GENDERS, MASC
 from ..russian.spelling import fold
 from ..russian.word_lists import word_list
 
@@ -18,7 +18,7 @@ _NUMERALS = ("I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX", "X")
 _ORDINAL = re.compile(f"({'|'.join(_ORDINALS)})(?:ый|ий|ой|ь?(?:ого|его|ому|ему|ым|им|ом|ем|ая|я|ей|ую|ю))")
 _LETTERS = r"[^\W\d_]+"
 _PIECE = re.compile(
-    rf'[«"“„(]\s?(?P<quoted>[^«"“„»”()]+?)\s?[»"”“)]|(?P<word>{_LETTERS}(?:[-\']{_LETTERS})*)(?P<dot>\.)?'
+    rf'[«"“„(]\s?(?P<quoted>[^«"“„»”()]+?)\s?[»"”“)]|(?P<word>ФИО\d+|{_LETTERS}(?:[-\']{_LETTERS})*)(?P<dot>\.)?'
 )
 
 
@@ -42,19 +42,24 @@ class Cut:
     suffix: str | None = None
     suffix_text: str = ""
     """The suffix as `normal` shows it, with its space or hyphen; {} stands for an adjective's ending."""
-    score: float = 0.0
+    genders: tuple[str, ...] = GENDERS
+    """Those that the suffix allows."""
+    features: tuple[str, ...] = ()
 
 
 def cuts(mention: str) -> list[Cut]:
     """The ways to cut a mention. A leading «Ван» or «Бен» can be a particle or a name."""
     cut = _plain_cut(mention)
+    if re.fullmatch("[А-ЯЁ]{3}", mention):  # Courts mask a name as «КЛМ».
+        return [cut, Cut(tuple(Piece(letter, initial=True, glued=True) for letter in mention), features=("masked",))]
     joined = _join_particles(cut.pieces, 0)
     if not joined or not joined[0].particles or mention[:1].islower() and not mention.islower():
         return [replace(cut, pieces=joined)]
-    as_name = fold(cut.pieces[0].text) in word_list("particles", "first name")
+    word = fold(cut.pieces[0].text)
+    kind = "a first name too" if word in word_list("particles", "first name") else "a particle only"
     return [
-        replace(cut, pieces=joined, score=-3.0 if as_name else 0.0),
-        replace(cut, pieces=_join_particles(cut.pieces, 1), score=0.0 if as_name else -2.0),
+        replace(cut, pieces=joined),
+        replace(cut, pieces=_join_particles(cut.pieces, 1), features=(f"opens with {kind}, as a name",)),
     ]
 
 
@@ -78,7 +83,7 @@ def _plain_cut(mention: str) -> Cut:
         else:
             word, joint = whole, " "
         if pieces and (suffix := _suffix(word, pieces)):
-            cut = replace(cut, suffix=suffix[0], suffix_text=joint + suffix[1])
+            cut = replace(cut, suffix=suffix[0], suffix_text=joint + suffix[1], genders=_genders_of(fold(word)))
         elif pieces and fold(word) in TURKIC:
             pieces[-1] = pieces[-1]._replace(marker=joint + word.lower())
         else:
@@ -97,6 +102,12 @@ def _suffix(word: str, before: list[Piece]) -> tuple[str, str] | None:
     if (ordinal := _ORDINAL.fullmatch(fold(word))) and not before[-1].initial:
         return _NUMERALS[_ORDINALS.index(ordinal[1])], word[: ordinal.end(1)].title() + "{}"
     return None
+
+
+def _genders_of(suffix: str) -> tuple[str, ...]:
+    """«младший» is a man and «Вторую» a woman, while «Второй» and «мл.» may be either."""
+    is_masculine = suffix.endswith(("ий", "ый", "го", "му", "м"))
+    return (MASC,) if is_masculine else (FEM,) if suffix.endswith(("я", "ю", "ей")) else GENDERS
 
 
 def _word_or_initials(word: str, dotted: bool, mention: str) -> list[Piece]:

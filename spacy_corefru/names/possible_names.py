@@ -44,6 +44,8 @@ def _may_be_name(text: Text, i: int) -> bool:
     word = text.words[i]
     if word.may_be("dotted") and not word.may_be("known"):
         return True  # «А.», «А.В.»
+    if word.key == "фио" or (word.may_be("upper") and len(word.text) == 3 and _is_masked_name(text, i)):
+        return True
     if word.may_be("letter"):
         return not text.sentence_start[i]
     if _name_chance(word) > 0.05 or text.key(i - 1) in PARTICLES or (text.key(i - 1) == "-" and text.glued[i]):
@@ -57,16 +59,23 @@ def _may_be_name(text: Text, i: int) -> bool:
     if text.sentence_start[i] or text.key(i - 1) in ('"', "-", ":") and not word.may_be("anim"):
         return False
     # «Стефани» and «Орёл» are towns to the dictionary, but not in «дочь Стефани» and «по его словам, Орёл».
-    after_person = text.words[i - 1].chance("anim") > 0.5 or text.key(i - 1) == ","
+    after_person = text.words[i - 1].mostly("anim") or text.key(i - 1) == ","
     place = word.chance("Geox") * (not (after_person and word.may_be("nomn")))
     thing = place + word.chance("Orgn") + word.chance("Abbr") > 0.9 or word.may_be("upper")
-    nominal = word.may_be("NOUN") or word.chance("ADJF") + word.chance("ADJS") > 0.3
+    nominal = word.may_be("NOUN") or word.often("ADJF", "ADJS")
     return nominal and not thing and not (_is_attribute(text, i - 1) and text.words[i - 1].capitalised)
+
+
+def _is_masked_name(text: Text, i: int) -> bool:
+    """Whether three capitals may be the initials that a court leaves of a name: «свидетель КЛМ показала»."""
+    word, after = text.words[i], text.words[min(i + 1, len(text) - 1)]
+    has_subject = after.mostly("VERB") and after.mostly("masc", "femn")
+    return not word.may_be("Geox") and (has_subject or (text.words[i - 1].mostly("anim") and not word.may_be("known")))
 
 
 def _is_attribute(text: Text, i: int) -> bool:
     """Whether it is an adjective that agrees with the thing after it: «Российской Федерации», «Красный флот»."""
-    if not 0 <= i < len(text) - 1 or text.words[i].chance("ADJF") < 0.5:
+    if not 0 <= i < len(text) - 1 or not text.words[i].mostly("ADJF"):
         return False
     word, after = text.words[i : i + 2]
-    return after.chance("anim") < 0.5 and any(map(min, word.traits[_CELLS], after.traits[_CELLS]))
+    return not after.mostly("anim") and any(map(min, word.traits[_CELLS], after.traits[_CELLS]))

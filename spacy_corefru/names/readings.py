@@ -1,34 +1,30 @@
 """The name grammar: every way to read a mention, with one gender and one case for all its words."""
 
 import re
-from functools import cache, lru_cache
+from collections.abc import Sequence
+from functools import cache
+from itertools import product
 from typing import NamedTuple
 
+from ..models.feature_weights import FeatureWeights
 from ..russian.declension import FEM, FIRST, GENDERS, LAST, MASC, PATRONYMIC, dictionary_entries, family_members
-from ..russian.dictionary import CACHE_SIZE
-from ..russian.diminutives import common_genders
 from ..russian.east_asian import SURNAMES, is_east_asian
 from ..russian.spelling import fold
 from .pieces import TURKIC, Cut, Piece, cuts
 from .record import PersonName
-from .roles import ALL_CASES, ROLES, Part, looks_slavic, respell, word_readings
+from .roles import ALL_CASES, ROLES, WORST_READING, Part, fixed_part, respell, word_readings
+from .word_features import looks_slavic, standing, suffix_of
 
 LONGEST_NAME = 7
-MOST_READINGS = 20
-WORST_READING = 12
-"""How far below the best a score may be."""
+MOST_READINGS = 12
 _ROLE = dict(zip("FPLfpl", ROLES * 2, strict=True))
-# The orders of first name, patronymic and surname, with their log scores. A small letter is an initial.
-ORDERS = {
-    **{"L": 0, "F": -0.7, "P": -2.5, "l": -3},
-    **{"FL": 0, "FP": -0.3, "LF": -2.5, "FF": -6, "LL": -6, "PL": -5},
-    **{"fL": 0, "Lf": -0.5, "Fl": -1, "fl": -2},
-    **{"FPL": 0, "LFP": -0.3, "FFL": -1.5, "FLL": -2.2, "LFF": -7, "FFP": -5},
-    **{"fpL": 0, "Lfp": 0, "FpL": -0.5, "Fpl": -3, "LFp": -3, "fFL": -2, "fLL": -2, "fpl": -2},
-    **{"FFFL": -2.5, "FFLL": -2.5, "FPLL": -2.5, "FFPL": -3, "LLFP": -3, "fpLL": -2, "ffpL": -1, "FfpL": -2},
-}
-_UNDECLINED = -2.5
-_FAMILY = -2.0
+ORDERS = """
+    L F P l  FL FP LF FF LL PL  fL Lf Fl fl  FPL LFP FFL FLL LFF FFP  fpL Lfp FpL Fpl LFp fFL fLL fpl
+    FFFL FFLL FPLL FFPL LLFP fpLL ffpL FfpL
+""".split()
+"""Those of first name, patronymic and surname. A small letter is an initial."""
+DISAGREES = "agrees in no case"
+_BEAM = 8
 
 
 class Reading(NamedTuple):
@@ -37,6 +33,8 @@ class Reading(NamedTuple):
     """One for each piece."""
     gender: str
     cases: int
+    own_features: tuple[str, ...]
+    """Those of the whole, beside its parts'."""
     score: float
     plural: bool = False
     """Whether the surname is written in the plural: «Лосевы», «Марина Лосевы»."""
@@ -46,6 +44,11 @@ class Reading(NamedTuple):
     def family(self) -> bool:
         """Whether it names a family, and no one person."""
         return self.plural and len(self.parts) == 1
+
+    @property
+    def features(self) -> list[str]:
+        """All that its score is the sum of."""
+        return [*self.own_features, *(feature for part in self.parts for feature in part.features)]
 
     def words(self) -> list[str]:
         """Each piece in the nominative."""
@@ -87,55 +90,63 @@ def _spell(piece: Piece, part: Part) -> str:
     return piece.particles + respell(piece.text, part.lemma) + piece.marker
 
 
-@lru_cache(maxsize=CACHE_SIZE // 8)
-def readings(mention: str) -> tuple[Reading, ...]:
+def readings(mention: str, weights: FeatureWeights) -> list[Reading]:
     """The likeliest readings of a cleaned mention, best first. There are none if it has no letters."""
     found: list[Reading] = []
     for cut in cuts(mention):
         if cut.pieces or cut.nickname:
-            found += _grammar_readings(cut) + _east_asian_readings(cut) + _family_readings(cut) or _as_written(cut)
+            own = _grammar_readings(cut, weights) + _east_asian_readings(cut, weights) + _family_readings(cut, weights)
+            found += own or _as_written(cut, weights)
+    return _best(found, MOST_READINGS, weights)
+
+
+def _best(found: list[Reading], count: int, weights: FeatureWeights) -> list[Reading]:
+    """Before any weights are fitted, all are as good."""
     found.sort(key=lambda reading: -reading.score)
-    return tuple(reading for reading in found[:MOST_READINGS] if reading.score > found[0].score - WORST_READING)
+    return [own for own in found[: count if weights.weights else None] if own.score > found[0].score - WORST_READING]
+
+
+def _reading(
+    cut: Cut, parts: tuple[Part, ...], gender: str, cases: int, features: Sequence[str], weights: FeatureWeights
+) -> Reading:
+    own = (*cut.features, *features)
+    return Reading(cut, parts, gender, cases, own, weights.total(own) + sum([part.score for part in parts]))
 
 
 @cache
-def _orders(initials: tuple[bool, ...]) -> list[tuple[str, float]]:
-    fitting = [(order, float(score)) for order, score in ORDERS.items() if tuple(map(str.islower, order)) == initials]
+def _orders(initials: tuple[bool, ...]) -> list[str]:
+    fitting = [order for order in ORDERS if tuple(map(str.islower, order)) == initials]
     if fitting or not initials:
         return fitting
-    return [("F" * (len(initials) - surnames) + "L" * surnames, -4.0) for surnames in range(1, len(initials))]
+    return ["F" * (len(initials) - surnames) + "L" * surnames for surnames in range(1, len(initials))]
 
 
-def _grammar_readings(cut: Cut) -> list[Reading]:
+def _grammar_readings(cut: Cut, weights: FeatureWeights) -> list[Reading]:
     if len(cut.pieces) > LONGEST_NAME:
         return []
-    regnal = bool(cut.suffix) and cut.suffix_text[1] not in "мс"
     found = []
     forms = [fold(piece.text) for piece in cut.pieces]
     orders = _orders(tuple(piece.initial for piece in cut.pieces))
     if len(forms) == 2 and cut.pieces[0].marker and not cut.pieces[1].initial:
-        orders = [*orders, ("PF", 0)]  # The Kyrgyz put the father first, and have no surname: «Талант уулу Бакыт».
-    for order, order_score in orders:
-        # Only a first name takes a regnal number.
-        score = cut.score + order_score + 4.0 * (regnal and "L" not in order)
-        for gender in GENDERS:
-            for total, cases, parts in _agreeing(cut.pieces, forms, order, gender):
-                found.append((score + total + _oddness(order, parts), cases, parts, gender))
-    found.sort(key=lambda entry: -entry[0])
+        orders = [*orders, "PF"]  # The Kyrgyz put the father first, and have no surname: «Талант уулу Бакыт».
+    for order, gender in product(orders, cut.genders):
+        found += [(*own, order, gender) for own in _agreeing(cut.pieces, forms, order, gender, weights)]
+    # An order's own features seldom outweigh its words', so those far behind are dropped before they are scored.
+    least = max([own[0] + weights.weights.get(f"order {own[3]}", 0) for own in found], default=0) - WORST_READING
     return [
-        Reading(cut, parts, gender, cases, score)
-        for score, cases, parts, gender in found[:MOST_READINGS]
-        if score > found[0][0] - WORST_READING
+        _reading(cut, parts, gender, cases, _order_features(cut, order, parts), weights)
+        for score, cases, parts, order, gender in found
+        if score + weights.weights.get(f"order {order}", 0) > least
     ]
 
 
 def _agreeing(
-    pieces: tuple[Piece, ...], forms: list[str], order: str, gender: str
+    pieces: tuple[Piece, ...], forms: list[str], order: str, gender: str, weights: FeatureWeights
 ) -> list[tuple[float, int, tuple[Part, ...]]]:
     """The best readings of the pieces in these roles that have a case in common."""
-    beam: list[tuple[float, int, tuple[Part, ...]]] = [(0.0, ALL_CASES, ())]
+    beam: list[tuple[float, int, tuple[Part, ...]]] = [(0, ALL_CASES, ())]
     for i, letter in enumerate(order):
-        options = _piece_readings(pieces[i], forms[i], _ROLE[letter], gender, order[i + 1 : i + 2] == letter)
+        options = _piece_readings(pieces[i], forms[i], _ROLE[letter], gender, order[i + 1 : i + 2] == letter, weights)
         beam = [
             (total + part.score, cases & part.cases, (*parts, part))
             for total, cases, parts in beam
@@ -144,43 +155,52 @@ def _agreeing(
         ]
         if not beam:
             break
-        beam = sorted(beam, reverse=True)[:8] if len(beam) > 8 else beam
+        beam = sorted(beam, key=lambda own: -own[0])[:_BEAM] if len(beam) > _BEAM and weights.weights else beam
     return beam
 
 
-def _oddness(order: str, parts: tuple[Part, ...]) -> float:
-    """A rare name on its own is mostly a surname («Джонсон»), and a foreign surname seldom comes first."""
-    if order == "F" and not common_genders(parts[0].lemma):
-        return -2.0
-    usual = order in ("LF", "LFF") and looks_slavic(parts[0].lemma) and parts[1].prior > -4
-    return -3.0 if order in ("LF", "LFF") and not usual else 0.0
+def _order_features(cut: Cut, order: str, parts: tuple[Part, ...]) -> list[str]:
+    features = [f"order {order}" if len(order) <= 4 else f"a long name with {order.count('L')} surnames"]
+    if len(order) == 1:
+        features.append(f"{parts[0].standing} {parts[0].role} by itself")
+    elif order.startswith("LF"):
+        # A foreign surname seldom comes first.
+        features += [
+            f"surname before a {parts[1].standing} first name",
+            f"surname first, like {suffix_of(parts[0].lemma)}",
+        ]
+    if cut.suffix and cut.suffix.isupper():
+        features.append(f"a regnal number {'with' if 'L' in order else 'without'} a surname")
+    return features
 
 
-def _piece_readings(piece: Piece, form: str, role: str, gender: str, before_its_like: bool) -> list[Part]:
+def _piece_readings(
+    piece: Piece, form: str, role: str, gender: str, before_its_like: bool, weights: FeatureWeights
+) -> list[Part]:
     if piece.initial:
-        return [Part(role, form.rstrip(".") + ".", 0.0, ALL_CASES, -1.0)]
+        return [fixed_part(role, form.rstrip(".") + ".", "initial", weights)]
     if piece.marker:
         fits = role == PATRONYMIC and TURKIC[piece.marker[1:]] == gender
-        return [Part(role, form, 0.0)] if fits else []
+        return [fixed_part(role, form, "Turkic patronymic", weights)] if fits else []
     if piece.particles and role != LAST:
         return []
-    options = word_readings(form).get((role, gender), [])
+    options = word_readings(form, weights).get((role, gender), [])
     if piece.particles:
         # After «ибн» or «де» any word is a surname, and a man's name even in a woman's surname.
-        options = [option._replace(score=option.score - option.prior / 2, prior=option.prior / 2) for option in options]
+        options = [option.with_feature(f"{option.standing} after a particle", weights) for option in options]
     # Of two first names or surnames the first may stay undeclined: «Жан Поля», «Гарсиа Маркеса».
     # So may any surname in -а: «с Елизаветой Глинка».
     if before_its_like or (role == LAST and form[-1] in "ая" and not looks_slavic(form)):
-        penalty = _UNDECLINED if before_its_like else 2 * _UNDECLINED
+        feature = "the first of two left undeclined" if before_its_like else "a surname in -а left undeclined"
         options = options + [
-            Part(role, form, option.prior, ALL_CASES, option.score + penalty)
+            option.with_feature(feature, weights)._replace(cases=ALL_CASES & ~option.cases)
             for option in options
-            if option.lemma == form
+            if option.lemma == form and option.cases != ALL_CASES
         ]
     return options
 
 
-def _east_asian_readings(cut: Cut) -> list[Reading]:
+def _east_asian_readings(cut: Cut, weights: FeatureWeights) -> list[Reading]:
     """The surname comes first, and only the last word declines: «Пан Ги Муну»."""
     forms = [fold(piece.text) for piece in cut.pieces]
     if not 2 <= len(forms) <= 3 or any(piece.particles for piece in cut.pieces):
@@ -192,17 +212,17 @@ def _east_asian_readings(cut: Cut) -> list[Reading]:
         return []
     found = []
     for gender in GENDERS:
-        endings = {option.lemma: option.cases for option in word_readings(forms[-1]).get((FIRST, gender), ())}
-        fitting = [lemma for lemma in endings if is_east_asian(forms[0], " ".join([*forms[1:-1], lemma]))]
-        for lemma in fitting:
-            parts = (Part(LAST, forms[0], -1), *(Part(FIRST, form, -1) for form in (*forms[1:-1], lemma)))
+        endings = {option.lemma: option.cases for option in word_readings(forms[-1], weights).get((FIRST, gender), ())}
+        for lemma in (lemma for lemma in endings if is_east_asian(forms[0], " ".join([*forms[1:-1], lemma]))):
+            words = [(LAST, forms[0]), *((FIRST, form) for form in (*forms[1:-1], lemma))]
+            parts = tuple(fixed_part(*word, "East Asian word", weights) for word in words)
             # «Ли Пэна» could end in a syllable «на»; far more often that is a case ending.
-            score = -1.0 - 0.5 * (gender == FEM) - 3.0 * bool(re.search(".н[аеуы]$", lemma))
-            found.append(Reading(cut, parts, gender, endings[lemma], score, east_asian=True))
+            features = [f"East Asian, {gender}", *["East Asian in -на"] * bool(re.search(".н[аеуы]$", lemma))]
+            found.append(_reading(cut, parts, gender, endings[lemma], features, weights)._replace(east_asian=True))
     return found
 
 
-def _family_readings(cut: Cut) -> list[Reading]:
+def _family_readings(cut: Cut, weights: FeatureWeights) -> list[Reading]:
     """«Лосевы» alone is a family. After a first name it gives that person's surname."""
     pieces = cut.pieces
     if not 1 <= len(pieces) <= 3 or pieces[-1].initial or not (members := family_members(fold(pieces[-1].text))):
@@ -213,24 +233,22 @@ def _family_readings(cut: Cut) -> list[Reading]:
         return []
     endings = {"ми": 0b010000, "м": 0b000100, "ах": 0b100000, "х": 0b101010, "в": 0b001010, "й": 0b001010}
     cases = next((bits for ending, bits in endings.items() if form.endswith(ending)), 1)
-    score = _FAMILY - 2.5 * (not russian) - 2.0 * (cases == 0b000100)
-    if len(pieces) == 1:
-        return [Reading(cut, (Part(LAST, members[2], score),), MASC, cases, score, plural=True)]
-    return [
-        Reading(
-            cut,
-            (*given.parts, Part(LAST, members[given.gender == FEM], score)),
-            given.gender,
-            given.cases & cases,
-            given.score + score - 1,
-            plural=True,
-        )
-        for given in _grammar_readings(Cut(pieces[:-1]))
-        if given.cases & cases and given.parts[0].role == FIRST and given.parts[-1].role != LAST
+    features = [
+        f"family in -{form[-1]}{'' if russian else ', not Russian'}",
+        f"family, {standing(members[0], LAST, MASC)}",
     ]
+    if len(pieces) == 1:
+        parts = (fixed_part(LAST, members[2], "family", weights),)
+        return [_reading(cut, parts, MASC, cases, features, weights)._replace(plural=True)]
+    found = []
+    for given in _grammar_readings(Cut(pieces[:-1]), weights):
+        if given.cases & cases and given.parts[0].role == FIRST and given.parts[-1].role != LAST:
+            own = (*given.parts, fixed_part(LAST, members[given.gender == FEM], "one of a family", weights))
+            found.append(_reading(cut, own, given.gender, given.cases & cases, features, weights)._replace(plural=True))
+    return found
 
 
-def _as_written(cut: Cut) -> list[Reading]:
+def _as_written(cut: Cut, weights: FeatureWeights) -> list[Reading]:
     """For words that agree in no case: each in its own likeliest nominative, the last being the surname."""
     found = []
     for gender in GENDERS:
@@ -238,7 +256,7 @@ def _as_written(cut: Cut) -> list[Reading]:
         for i, piece in enumerate(cut.pieces):
             role = PATRONYMIC if piece.marker else LAST if i + 1 == len(cut.pieces) or piece.particles else FIRST
             form = fold(piece.text)
-            options = _piece_readings(piece, form, role, gender, False) or [Part(role, form, -9.0)]
-            parts.append(max(options, key=lambda option: option.score))
-        found.append(Reading(cut, tuple(parts), gender, ALL_CASES, sum(part.prior for part in parts) - 10))
+            options = _piece_readings(piece, form, role, gender, False, weights)
+            parts.append(max(options or [fixed_part(role, form, DISAGREES, weights)], key=lambda option: option.score))
+        found.append(_reading(cut, tuple(parts), gender, ALL_CASES, [DISAGREES], weights))
     return found

@@ -1,25 +1,25 @@
 """Names on their own, outside any text."""
 
-import math
 import re
 from dataclasses import replace
 
-from ..russian.declension import FEM, FIRST, GENDERS, LAST, MASC, paradigms
+from ..russian.declension import FIRST, GENDERS, LAST, MASC, paradigms
 from ..russian.lexicon import default_lexicon
 from ..russian.morphology import CASE_NAMES, CASES, analyse
 from ..russian.spelling import clean, fold, shared_length
-from .context import Evidence
+from .bundled import bundled_lattice
+from .context import CELLS
 from .descriptors import short_address
-from .joint import MentionReadings, choose, options_of, weigh_together
 from .readings import Reading
 from .record import PersonName
 from .roles import declines_in_compound
+from .weighing import Candidate, Evidence, options_of
 
 LONGEST_STRING = 200
 _FULL_CASE_NAMES = ("nominative", "genitive", "dative", "accusative", "instrumental", "prepositional")
 _CASES = {name: i for names in (CASE_NAMES, CASES, _FULL_CASE_NAMES) for i, name in enumerate(names)}
-# A name on its own is mostly in the nominative: «Иванова» is a woman, not a genitive.
-_ALONE = (0.9, 0.03, 0.025, 0.015, 0.02, 0.01)
+ALONE = Evidence("alone")
+"""A name on its own is mostly in the nominative: «Иванова» is a woman, not a genitive."""
 
 
 def _case_index(case: str) -> int:
@@ -28,8 +28,8 @@ def _case_index(case: str) -> int:
     return _CASES[case.lower()]
 
 
-def read_string(name: str, gender: str | None, case: str | None) -> tuple[MentionReadings, Evidence, str | None]:
-    """The readings of a name on its own, what `gender` and `case` say of them, and its address."""
+def read_string(name: str, gender: str | None, case: str | None) -> tuple[Candidate, str | None]:
+    """A name on its own, weighed by what `gender` and `case` say of it; and its address."""
     if not isinstance(name, str):
         raise TypeError(f"A name is a string, not {type(name).__name__}.")
     if len(name) > LONGEST_STRING:
@@ -47,17 +47,20 @@ def read_string(name: str, gender: str | None, case: str | None) -> tuple[Mentio
         lemma = short_address(word.key) or word.lemma
         if lexicon.is_address(lemma) and not (word.capitalised and (word.may_be("Name") or len(word.key) <= 3)):
             address, words, gender = lemma, words[1:], gender or lexicon.address_gender(lemma)
-    if not (options := options_of(" ".join(words))).readings:
+    if not (options := options_of(" ".join(words), bundled_lattice())).readings:
         raise ValueError(f"{name!r} has no name in it.")
-    weights = _ALONE if case is None else [1.0 if i == _case_index(case) else 1e-9 for i in range(len(CASES))]
-    odds = {MASC: 1.0, FEM: 0.7} if gender is None else {own: math.exp(-30 * (own != gender)) for own in GENDERS}
-    return options, {own: [weight * odds[own] for weight in weights] for own in GENDERS}, address
+    candidate, cases = (
+        Candidate(0, 1, options, ALONE, bundled_lattice()),
+        CASES if case is None else [CASES[_case_index(case)]],
+    )
+    candidate.weigh(ALONE, [gender in (None, own) and own_case in cases for own, own_case in CELLS])
+    return candidate, address
 
 
 def parse_name(name: str, *, gender: str | None = None, case: str | None = None) -> PersonName:
     """Parse a name in any case and order: «Ивановой Анне Петровне». Give `gender` or `case` if known."""
-    options, evidence, address = read_string(name, gender, case)
-    return replace(choose(options, weigh_together([options], [evidence])[0], evidence), address=address)
+    candidate, address = read_string(name, gender, case)
+    return replace(candidate.name(), address=address)
 
 
 def inflect_name(name: str | PersonName, case: str, *, gender: str | None = None) -> str:
@@ -66,9 +69,10 @@ def inflect_name(name: str | PersonName, case: str, *, gender: str | None = None
     if isinstance(name, PersonName):
         gender, known_case = gender or name.gender, "nom"
         name = name.normal
-    options, evidence, _ = read_string(name, gender, known_case)
-    chances = weigh_together([options], [evidence])[0]
-    return inflect_reading(options.readings[chances.index(max(chances))], target)
+    candidate = read_string(name, gender, known_case)[0]
+    if candidate.name().gender is None and (as_a_man := read_string(name, MASC, known_case)[0]).best.gender == MASC:
+        candidate = as_a_man if as_a_man.name().normal == candidate.name().normal else candidate
+    return inflect_reading(candidate.best, target)
 
 
 def inflect_reading(reading: Reading, case: int) -> str:

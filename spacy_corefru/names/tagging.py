@@ -1,4 +1,4 @@
-"""The name tagger: for each word, whether it is outside a name, begins one or continues one."""
+"""The name tagger: whether each word is outside a name, begins one or continues one; and its role, gender and case."""
 
 from typing import NamedTuple
 
@@ -9,13 +9,11 @@ from ..models.convolution import words_around
 from ..models.layers import named, softmax
 from ..models.network import Batch, Passage, build_network
 from ..models.syntax import SYNTAX, case_chances, syntax_head
-from ..russian.morphology import CASES
 from ..text.text import Text
 
 TAGS, ROLE, GENDER = "tags", "role", "gender"
 ROLES, GENDERS = ("first", "patronymic", "last", "nickname"), ("masc", "fem")
 OUTSIDE, BEGIN, INSIDE = range(3)
-HARMONY = 3.0
 NEIGHBOURS = 2
 """How many words on either side of a possible name are tagged."""
 
@@ -24,18 +22,16 @@ class Tagging(NamedTuple):
     """Probabilities for each word of a text."""
 
     tags: np.ndarray
-    cases: np.ndarray
-    """Those of the six cases, if the word has one."""
+    cases: np.ndarray | None = None
+    """Those of the six cases, if the word has one. Rules give none."""
+    roles: np.ndarray | None = None
+    genders: np.ndarray | None = None
+    """Those of ROLES and GENDERS, if the word is in a name. A tagger of format 1 gives neither."""
 
     @property
     def in_name(self) -> np.ndarray:
         """That the word is part of a name."""
         return 1 - self.tags[:, OUTSIDE]
-
-    @property
-    def begins(self) -> np.ndarray:
-        """That it is the first word of its name, if it is in one."""
-        return self.tags[:, BEGIN] / (self.tags[:, BEGIN] + self.tags[:, INSIDE])
 
 
 def build_tagger(encoder: Model, parts: bool = False) -> Model:
@@ -50,48 +46,14 @@ def build_tagger(encoder: Model, parts: bool = False) -> Model:
 def tag(tagger: Model, text: Text, words: np.ndarray) -> Tagging:
     """Tag these words and their neighbours. The others are no names."""
     rows = words_around(words, NEIGHBOURS, len(text))
-    tags = np.full((len(text), 3), (1, 1e-9, 1e-9), dtype="float32")
-    cases = np.full((len(text), len(CASES)), 1 / len(CASES), dtype="float32")
-    if len(rows):
-        logits = tagger.predict(Batch([Passage(text, rows)]))
-        tags[rows], cases[rows] = softmax(logits[TAGS]), case_chances(logits[SYNTAX])
-    return Tagging(tags, cases)
+    if not len(rows):
+        return Tagging(np.full((len(text), 3), (1, 0, 0), dtype="float32"))
+    logits = tagger.predict(Batch([Passage(text, rows)]))
 
+    def for_all_words(chances: np.ndarray, others: tuple[int, ...] | None = None) -> np.ndarray:
+        table = np.full((len(text), chances.shape[1]), others or 1 / chances.shape[1], dtype="float32")
+        table[rows] = chances
+        return table
 
-def harmonise(tags: np.ndarray, stems: np.ndarray, capitalised: np.ndarray) -> np.ndarray:
-    """Move each capitalised word toward the verdict on the text's other words with its stem."""
-    rows = np.flatnonzero(capitalised)
-    groups = stems[rows]
-    personal = 1 - tags[rows, OUTSIDE]
-    others = np.bincount(groups)[groups] - 1
-    lean = (np.bincount(groups, 2 * personal - 1)[groups] - (2 * personal - 1)) / (others + 1)
-    harmonised = tags.copy()
-    harmonised[rows, OUTSIDE] *= np.exp(-HARMONY * lean)
-    return harmonised / harmonised.sum(axis=1, keepdims=True)
-
-
-def decode(tags: np.ndarray) -> list[tuple[int, int]]:
-    """The likeliest names, as word ranges, among the taggings in which a name starts with BEGIN."""
-    names: list[tuple[int, int]] = []
-    doubtful = np.concatenate([[False], tags[:, OUTSIDE] < 0.98, [False]])
-    edges = (doubtful[1:] != doubtful[:-1]).nonzero()[0].tolist()
-    for low, high in zip(edges[::2], edges[1::2], strict=True):
-        # The best path that ends outside a name, and in one; a path is a linked list of its tags.
-        out: tuple[float, tuple] = (0.0, ())
-        within: tuple[float, tuple] = (-np.inf, ())
-        for outside, begin, inside in np.log(tags[low:high]).tolist():
-            score, path = out if out[0] >= within[0] else within
-            if score + begin >= within[0] + inside:
-                within = score + begin, (BEGIN, path)
-            else:
-                within = within[0] + inside, (INSIDE, within[1])
-            out = score + outside, (OUTSIDE, path)
-        path, end, found = (out if out[0] >= within[0] else within)[1], high, []
-        for i in range(high - 1, low - 1, -1):
-            label, path = path
-            if label == BEGIN:
-                found.append((i, end))
-            if label != INSIDE:
-                end = i
-        names.extend(reversed(found))
-    return names
+    parts = (for_all_words(softmax(logits[head])) for head in (ROLE, GENDER) if head in logits)
+    return Tagging(for_all_words(softmax(logits[TAGS]), (1, 0, 0)), for_all_words(case_chances(logits[SYNTAX])), *parts)

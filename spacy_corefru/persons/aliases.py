@@ -5,20 +5,16 @@ from collections.abc import Sequence
 import Levenshtein
 
 from ..names.record import Form, Mention
-from ..russian.spelling import fold, is_latin
+from ..russian.spelling import in_latin, is_latin
 from ..text.text import Text
 
-_LATIN = dict(zip("абвгдезийклмнопрстуфхцыэ", "abvgdeziiklmnoprstufhcie", strict=True))
-_TRANSLITERATION = str.maketrans(
-    _LATIN | {"ж": "j", "ч": "ch", "ш": "sh", "щ": "sh", "ю": "u", "я": "ia", "ь": "", "ъ": ""}
-)
 _SOUND_ALIKES = str.maketrans("cqwy", "kkvi")
 ALIKE = 0.45
 _MOST_WORDS_BETWEEN = 4
 
 
 def _sounds(name: str) -> str:
-    return " ".join(sorted(fold(name).translate(_TRANSLITERATION).translate(_SOUND_ALIKES).split()))
+    return " ".join(sorted(in_latin(name).translate(_SOUND_ALIKES).split()))
 
 
 def _alike(cyrillic: str, latin: str) -> bool:
@@ -32,6 +28,8 @@ def _alike(cyrillic: str, latin: str) -> bool:
 def comparable_forms(text: Text, mentions: Sequence[Mention]) -> list[Form]:
     """The form of each mention. A Latin spelling takes that of the Cyrillic name which it glosses."""
     forms = [Form.of(mention.name) for mention in mentions]
+    # A court's «ФИО3» is one person throughout, whatever gender a verb beside it seems to show.
+    forms = [form._replace(gender="") if form.last[-1:].isdigit() else form for form in forms]
     glossed: dict[tuple[str, str], set[Form]] = {}
     for i in range(1, len(mentions)):
         name, gloss = mentions[i - 1], mentions[i]

@@ -103,10 +103,10 @@ def contradicts(one: Form, other: Form) -> bool:
 
 
 def shares_a_name(one: Form, other: Form) -> bool:
-    """Whether they have a whole word in common; initials alone say too little."""
+    """Whether they have a whole word in common; initials say too little, unless they are all that both have."""
     related = zip(relations(one, other), one, strict=False)
     shared = any(value in (IDENTICAL, VARIANT) and not is_initial(part) for value, part in related)
-    return shared or nickname_matches(one, other)
+    return shared or (one[:3] == other[:3] and any(one[:3])) or nickname_matches(one, other)
 
 
 def nickname_matches(one: Form, other: Form) -> bool:

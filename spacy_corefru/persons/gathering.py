@@ -4,10 +4,13 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from ..names.record import Identity, PersonName
-from ..russian.diminutives import formal_names
+from ..russian.diminutives import is_pet_name
 from ..russian.east_asian import is_east_asian
 from ..russian.spelling import fold, is_latin
 from .comparison import is_initial
+
+MANY = 20
+"""Of mentions. Against so many, one is too few to decide the shape of a part, or to add a part to the headword."""
 
 
 def _fullest(parts: Iterable[str | None]) -> str | None:
@@ -16,21 +19,32 @@ def _fullest(parts: Iterable[str | None]) -> str | None:
 
     def rank(part: str) -> tuple:
         key = fold(part)
-        formal = key in formal_names(key) or not formal_names(key)
         words = len(key.replace("-", " ").split())
         return (
             not is_initial(part),
             not is_latin(part),
-            formal,
+            not is_pet_name(key),
             words,
             key.endswith(("вич", "вна")),
             "ё" in part.lower(),
             counts[part],
         )
 
-    # A shape that a long text has once among hundreds is more likely a slip than the full name.
-    common = [part for part in counts if counts[part] > 1 or counts.total() < 20 or not {" ", "-"} & set(part)]
+    # A shape that a long text hardly ever has is a slip, or at least not what the person goes by.
+    common = [part for part in counts if counts[part] * MANY > counts.total()]
     return max(common or counts, key=rank, default=None)
+
+
+def _usual_parts(
+    names: Sequence[PersonName], first: str | None, patronymic: str | None, last: str | None
+) -> list[str | None]:
+    """Those that the person goes by."""
+    if first and is_pet_name(fold(first)) and not any(name.first and name.patronymic for name in names):
+        patronymic = None
+    parts = {"first": first, "patronymic": patronymic, "last": last}
+    if len(names) < MANY:
+        return list(parts.values())
+    return [part for role, part in parts.items() if sum(bool(getattr(name, role)) for name in names) > 1]
 
 
 def gather(names: Sequence[PersonName]) -> Identity:
@@ -39,9 +53,12 @@ def gather(names: Sequence[PersonName]) -> Identity:
     first, patronymic, last, suffix = (
         _fullest(getattr(name, part) for name in own) for part in ("first", "patronymic", "last", "suffix")
     )
+    # «Катя» and «Катерина Львовна» do not make a «Катя Львовна».
+    first = _fullest(name.first for name in own if name.patronymic and not is_initial(name.first or "А.")) or first
     nickname = _fullest(name.nickname for name in names)
     east_asian = first and last and is_east_asian(fold(last), fold(first))
-    name = " ".join(filter(None, (last, first) if east_asian else (first, patronymic, last))) or nickname or ""
+    shown = (last, first) if east_asian else _usual_parts(own, first, patronymic, last)
+    name = " ".join(filter(None, shown)) or nickname or ""
     return Identity(
         name=name + (("-" if suffix.islower() else " ") + suffix if suffix else ""),
         first=first,

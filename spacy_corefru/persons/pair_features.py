@@ -1,6 +1,7 @@
 """The one-hot features of a pair of names: the published ones, and those that the default adds."""
 
 from bisect import bisect_left
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 from ..names.record import Form
@@ -16,6 +17,9 @@ from .comparison import (
     relations,
     within,
 )
+
+PairWeights = Mapping[str, float]
+"""The regression's weight for each feature, and its `intercept`."""
 
 _AGREEMENT = ("match", MISSING, MISMATCH)
 _DESCRIPTORS = ("neither", "first only", "second only", "both")
@@ -50,7 +54,11 @@ class Variant:
     """The first word of each mention."""
     addresses: set[str] = field(default_factory=set)
     described: bool = False
-    quoted: bool = False
+
+
+def pair_score(weights: PairWeights, features: Iterable[str]) -> float:
+    """The log odds that a pair with these features is one person."""
+    return weights["intercept"] + sum(weights[feature] for feature in features)
 
 
 def _shared(one: Variant, other: Variant, related: tuple[str, ...]) -> list[str]:

@@ -1,18 +1,31 @@
 """`name_coref` with `method="published"`: the published clustering to the letter."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import combinations
 
 from ..components.name_coref import NameCoref
 from ..learning.name_pairs import NamePair, weighed_pair
 from ..names.record import Form, Mention
-from ..persons.clustering import Weights, agglomerate, group_variants, in_text_order, pair_score
-from ..persons.pair_features import PUBLISHED, published_features
+from ..persons.pair_features import PUBLISHED, PairWeights, pair_score, published_features
+from ..persons.variants import Pair, group_variants, in_text_order
+from ..text.text import Text
 
 MOST_PUBLISHED_VARIANTS = 2000
 
 
-def cluster_published(mentions: Sequence[Mention], forms: Sequence[Form], weights: Weights) -> list[list[int]]:
+def _agglomerate(count: int, scores: Mapping[Pair, float], disjoint: Callable[[int, int], bool]) -> list[list[int]]:
+    """For each item, its cluster. Pairs merge their clusters, best first, unless a pair across is disjoint."""
+    clusters = [[i] for i in range(count)]
+    for one, other in sorted(scores, key=lambda pair: (-scores[pair], pair)):
+        large, small = sorted((clusters[one], clusters[other]), key=len, reverse=True)
+        if large is not small and not any(disjoint(a, b) for a in small for b in large):
+            large += small
+            for member in small:
+                clusters[member] = large
+    return clusters
+
+
+def cluster_published(mentions: Sequence[Mention], forms: Sequence[Form], weights: PairWeights) -> list[list[int]]:
     """The published method to the letter: every pair is scored, and a negative score is disjoint."""
     variants = group_variants(mentions, forms, literal=True)
     if len(variants) > MOST_PUBLISHED_VARIANTS:
@@ -26,7 +39,7 @@ def cluster_published(mentions: Sequence[Mention], forms: Sequence[Form], weight
         mismatch = any(f"{part}: mismatch" in features for part in ("first", "last", "gender"))
         if not mismatch and (score := pair_score(weights, features)) >= 0:
             scores[i, j] = score
-    clusters = agglomerate(len(variants), scores, lambda a, b: (min(a, b), max(a, b)) not in scores)
+    clusters = _agglomerate(len(variants), scores, lambda a, b: (min(a, b), max(a, b)) not in scores)
     return in_text_order({i: clusters[v][0] for v, variant in enumerate(variants) for i in variant.mentions})
 
 
@@ -42,5 +55,9 @@ class LiteralNameCoref(NameCoref):
 
     bundled = "name_coref_published"
     features = PUBLISHED
-    cluster = staticmethod(cluster_published)
     name_pairs = staticmethod(_all_pairs)
+    has_entities = False
+
+    def cluster(self, text: Text, mentions: Sequence[Mention], forms: Sequence[Form]) -> list[list[int]]:
+        """The mentions of each person, by their indexes."""
+        return cluster_published(mentions, forms, self.weights)

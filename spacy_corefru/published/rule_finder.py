@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
+import numpy as np
 from spacy.matcher import Matcher
 from spacy.pipeline import Pipe
 from spacy.tokens import Doc
@@ -14,11 +15,13 @@ from spacy.vocab import Vocab
 from ..components.base import Component
 from ..components.person_mentions import PersonMentions
 from ..document.texts import texts_of
-from ..names.boundaries import mend
-from ..names.division import Range
+from ..names.boundaries import Range
+from ..names.bundled import bundled_lattice
 from ..names.finding import parse_names
+from ..names.lattice import Lattice
 from ..names.normalise import normalise
 from ..names.record import Mention
+from ..names.tagging import Tagging
 from ..russian.lexicon import Lexicon
 from ..russian.morphology import CODES
 from ..russian.word_lists import read_rows
@@ -42,6 +45,8 @@ class Rule(NamedTuple):
 
 
 RULES = [Rule(name, int(weight), *others) for name, weight, *others in read_rows("context_rules")]
+BEGINS_INSIDE = 0.1
+"""The chance that a word in a run of name words begins another name."""
 PASSES = 2
 """A word listed in one pass is a name beside which others are judged in the next."""
 KNOWN_NAME_VOTE = 2
@@ -116,9 +121,15 @@ class RuleFinder(Component, Pipe):
 
     def predict(self, docs: Sequence[Doc]) -> list[list[Mention]]:
         """The names of each Doc, which is left as it is."""
-        found = ((text, find_by_rules(text, self.lexicon) if len(text) else []) for text in texts_of(docs))
-        return [normalise(text, mend(text, runs, self.lexicon), self.lexicon) for text, runs in found]
+        return [self._names(text) if len(text) else [] for text in texts_of(docs)]
+
+    def _names(self, text: Text) -> list[Mention]:
+        """The rules are sure of which words are in names, and leave it to the lattice to divide a run of them."""
+        tags = np.full((len(text), 3), (1.0, 0, 0))
+        for start, end in find_by_rules(text, self.lexicon):
+            tags[start], tags[start + 1 : end] = (0, 1, 0), (0, BEGINS_INSIDE, 1 - BEGINS_INSIDE)
+        return normalise(text, Lattice(text, Tagging(tags), self.lexicon, bundled_lattice()).names(), self.lexicon)
 
     def parse(self, text: Text, ranges: Iterable[Range]) -> list[Mention]:
         """Parse names that something else found."""
-        return parse_names(text, ranges, None, self.lexicon)
+        return parse_names(text, ranges, None, bundled_lattice(), self.lexicon)

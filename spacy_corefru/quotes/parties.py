@@ -37,7 +37,7 @@ class _Form(NamedTuple):
 
 @cache
 def _forms() -> dict[str, _Form]:
-    forms = {}
+    forms: dict[str, _Form] = {}
     for word, labels in word_labels("parties").items():
         role, is_court = (labels[1], True) if labels[0] == "court" else (word, False)
         if word.endswith("-"):

@@ -18,6 +18,7 @@ Paradigm = tuple[str, ...]
 POSSESSIVE_SURNAME = {MASC: re.compile(r"..(?:ов|ев|ин|цын)$"), FEM: re.compile(r"..(?:ов|ев|ин|цын)а$")}
 """The suffix is spelt -ын only after ц: «Лисицын» is a possessive, and «Чупрына» a noun."""
 ADJECTIVAL = {MASC: re.compile(r"..(?:[кгхжшщчн]ий|ый|ой)$"), FEM: re.compile(r"..(?:ая|няя)$")}
+_UNSPELLABLE = re.compile(f"(?:[{VOWELS}гкхь]ь|[^{VOWELS}]й|[гкхжшщч]я)$")
 _VOWEL = re.compile(f"[{VOWELS}]")
 _IRREGULAR_STEMS = {name: word_table("name_stems")[name][0] for name in ("павел", "лев", "заяц")}
 _STRESSED_ICH = ("ильич", "кузьмич", "лукич", "фомич")
@@ -84,8 +85,8 @@ def _surname(lemma: str, gender: str) -> list[Paradigm]:
             return [_forms(lemma, stem, "его ему его им ем"), *as_noun]
         adjective = _forms(lemma, stem, f"ого ому ого {'им' if stem[-1] in 'кгхжшщч' else 'ым'} ом")
         # «Прибой» and «Козодой» are nouns that only look like «Толстой».
-        is_noun = lemma.endswith("ой") and _is_common_noun(stem + "оем") and not is_known(stem + "ого")
-        return [*as_noun, adjective] if is_noun else [adjective, *as_noun]
+        only_looks = lemma.endswith("ой") and _is_common_noun(stem + "оем") and not is_known(stem + "ого")
+        return [*as_noun, adjective] if only_looks else [adjective, *as_noun]
     if gender == MASC and re.search("...(?:ых|[кгжшщчн]их)$", lemma):
         return [(lemma,) * 6, *as_noun]  # «Черных», «Долгих»
     return as_noun
@@ -184,7 +185,8 @@ def possible_lemmas(form: str) -> list[str]:
                     lemmas += [stem[:-1] + "ок", stem[:-1] + "ек"]
                 elif stem.endswith("к"):
                     lemmas += filter(_pet_stem, [re.sub("ьк$", "ек", stem), stem[:-1] + "ок"])
-    return [lemma for lemma in dict.fromkeys(lemmas) if len(lemma) > 1 or lemma == form]
+    spellable = (lemma for lemma in dict.fromkeys(lemmas) if len(lemma) > 1 and not _UNSPELLABLE.search(lemma))
+    return [form, *(lemma for lemma in spellable if lemma != form)]
 
 
 def family_members(form: str) -> tuple[str, str, str] | None:

@@ -59,6 +59,11 @@ def formal_names(name: str) -> frozenset[str]:
     return frozenset(found) or _NONE
 
 
+def is_pet_name(first: str) -> bool:
+    """Whether a first name only stands for another: «Катя», but not «Екатерина»."""
+    return bool(formal := formal_names(first)) and first not in formal
+
+
 @lru_cache(maxsize=CACHE_SIZE // 4)
 def patronymic_stem(patronymic: str) -> tuple[str, bool]:
     """What the full and spoken forms of a patronymic share, and whether that is a known man's name."""

@@ -28,6 +28,7 @@ CELLS = tuple(f"{case} {group}" for case in CASES for group in CLASSES)
 SHAPES = ("known", "title", "upper", "lower", "letter", "latin", "digit", "mark", "dotted", "roman")
 TRAITS = {name: i for i, name in enumerate((*GRAMMEMES, *CELLS, *SHAPES))}
 CODES = ("form", "lemma", "stem", "suffix3", "suffix2", "prefix")
+MOSTLY, OFTEN = 0.5, 0.3
 
 _USUAL_WORD = re.compile("[А-ЯЁа-яё][а-яё]{2,40}")
 _NO_GRAMMAR = bytes(len(GRAMMEMES) + len(CELLS) + 1)
@@ -61,6 +62,14 @@ class Word:
     def chance(self, trait: str) -> float:
         """The probability of one of `TRAITS`."""
         return (self.traits[TRAITS[trait]] / 255) ** 2
+
+    def mostly(self, *traits: str) -> bool:
+        """Whether it has one of these traits more often than not. They must exclude each other."""
+        return sum(map(self.chance, traits)) > MOSTLY
+
+    def often(self, *traits: str) -> bool:
+        """The same for a reading that is not rare, though it may not be the usual one."""
+        return sum(map(self.chance, traits)) > OFTEN
 
     @property
     def stem(self) -> str:

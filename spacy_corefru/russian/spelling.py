@@ -8,6 +8,10 @@ INVISIBLE = "\u0300\u0301\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff"
 """Stress marks, soft hyphens, zero-width and direction marks, and the byte order mark."""
 _TYPOGRAPHY = str.maketrans("‐‑’ʼ`ѐѝЀЍ", "--'''еиЕИ", INVISIBLE)
 _LOOKALIKES = str.maketrans("aceopxyABCEHKMOPTXáéóýëÁÉÓ", "асеорхуАВСЕНКМОРТХаеоуёАЕО")
+_LETTERS = dict(zip("абвгдезийклмнопрстуфхцыэ", "abvgdeziiklmnoprstufhcie", strict=True))
+_TRANSLITERATION = str.maketrans(
+    _LETTERS | {"ж": "j", "ч": "ch", "ш": "sh", "щ": "sh", "ю": "u", "я": "ia", "ь": "", "ъ": ""}
+)
 _PLAIN = re.compile("[а-яёА-ЯЁ]+")
 _CYRILLIC = re.compile("[а-яёА-ЯЁ]")
 _LATIN = re.compile("[a-zA-ZÀ-ž]")
@@ -36,6 +40,11 @@ def fold(text: str) -> str:
 def is_latin(text: str) -> bool:
     """Whether it has Latin letters and no Cyrillic ones."""
     return bool(_LATIN.search(text)) and not _CYRILLIC.search(text)
+
+
+def in_latin(text: str) -> str:
+    """A rough transliteration, in lower case."""
+    return fold(text).translate(_TRANSLITERATION)
 
 
 def shared_length(one: str, other: str) -> int:

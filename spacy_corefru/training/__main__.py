@@ -11,17 +11,19 @@ from spacy.cli.train import train
 
 from ..components.pipeline import bundled_configs
 from ..evaluation.counts import Scores
+from ..models.weights import BUNDLED
 from .bundle import assemble, build_wheels, export_accurate, export_weights, role_network
 from .calibration import calibrate
 from .convert import convert
 from .corpora.sources import CORPORA, Source
 from .evaluate import PARTS, evaluate
-from .name_heads import fit_name_heads
+from .name_lattice import train_lattice
 from .published import compare, train_forest
 from .roles import train_roles
+from .teaching import teach
 
 STEPS = (
-    *("convert", "fit", "fit-roles", "export", "fit-transformer", "export-accurate"),
+    *("convert", "teach", "fit", "fit-lattice", "fit-roles", "export", "fit-transformer", "export-accurate"),
     *("evaluate", "package", "train-forest", "published"),
 )
 
@@ -53,6 +55,10 @@ def _run(args: argparse.Namespace) -> None:
         convert(args.corpora, args.lists, work, args.teacher)
     elif args.step == "fit":
         train(args.config, work / args.config.stem, overrides={"paths.work": work.as_posix()})
+    elif args.step == "teach":
+        teach(args.config, work, BUNDLED)
+    elif args.step == "fit-lattice":
+        train_lattice(args.config, work)
     elif args.step == "fit-roles":
         train_roles(args.config, work)
     elif args.step == "fit-transformer":
@@ -65,7 +71,6 @@ def _run(args: argparse.Namespace) -> None:
         export_accurate(work / args.config.stem, weights)
         nlp = assemble(weights, bundled_configs(True))
         calibrate(nlp, work / "corpus", ["rucoco.dev"], weights)
-        fit_name_heads(nlp, work / "corpus", weights)
     elif args.step == "package":
         build_wheels(weights, work)
     elif args.step == "train-forest":

@@ -21,6 +21,7 @@ from ..models.network import load_network
 from ..models.transformer.shared import BUNDLED as TRANSFORMER
 from ..models.transformer.shared import PREFIX
 from ..models.weights import Arrays, dump_arrays, load_arrays
+from ..names.bundled import LATTICE
 from ..rewrite import roles
 
 DEFAULT_PIPELINE: Mapping[str, Mapping[str, Any]] = bundled_configs(accurate=False)
@@ -34,9 +35,12 @@ def export_weights(work: Path, weights: Path) -> None:
     files = {"vectors": load_arrays(work / "vectors.npz")}
     folders = {name: work / name / "model-last" / name for name in COMPONENTS} | {roles.WEIGHTS: work / roles.WEIGHTS}
     folders["name_coref_published"] = work / "name_coref_published" / "model-last" / "name_coref"
+    folders["person_mentions"] = work / LATTICE / "person_mentions"
+    tagger = load_arrays(folders["person_mentions"] / WEIGHTS_FILE)
+    files[LATTICE] = {key: array for key, array in tagger.items() if key.startswith(LATTICE)}
     for name, folder in folders.items():
-        arrays = load_arrays(folder / WEIGHTS_FILE)
-        files[name] = _halved({key: array for key, array in arrays.items() if key not in files["vectors"]})
+        arrays, shared = load_arrays(folder / WEIGHTS_FILE), files["vectors"] | files[LATTICE]
+        files[name] = _halved({key: array for key, array in arrays.items() if key not in shared})
     _write(files, weights)
 
 
@@ -74,13 +78,13 @@ def assemble(
     """A pipeline of these factories and settings, with the weights of a folder."""
     nlp = base or spacy.blank("ru")
     nlp.max_length = 10**7
-    vectors = load_arrays(weights / "vectors.npz")
+    common = load_arrays(weights / "vectors.npz") | load_arrays(weights / f"{LATTICE}.npz")
     for factory, config in components.items():
         pipe = nlp.add_pipe(factory, config=dict(config))
         if isinstance(pipe, Trainable):
             file = weights / f"{pipe.bundled}.npz"
             shared = load_arrays(weights / f"{TRANSFORMER}.npz") if getattr(pipe, "is_accurate", False) else {}
-            pipe.from_arrays(load_arrays(file) | vectors | shared, str(file))
+            pipe.from_arrays(load_arrays(file) | common | shared, str(file))
     return nlp
 
 

@@ -22,11 +22,13 @@ from ..document.index import PERSONS
 from ..document.names import MENTIONS
 from ..document.quotes import QUOTES
 from ..document.texts import text_of
+from ..names.bundled import bundled_lattice
 from ..names.finding import parse_names
 from ..names.record import PersonName
 from ..quotes.mentions import is_one_person
 from ..russian.lexicon import default_lexicon
 from ..text.text import Text
+from .corpora.casts import CAST, read_casts
 from .corpora.document import Document, GoldName
 from .corpora.labelled import LABELLED, labels_folder, read_labelled, read_scenes
 from .corpora.sources import CORPORA, Source, unpack
@@ -36,6 +38,7 @@ from .vectors import build_vectors
 PASSAGE_CHARACTERS = 2000
 MOST_PASSAGES = 2000
 TITLED_COPIES = 3
+NAME_LISTS = "name_lists.train"
 
 
 def find_teacher(teacher: str, work: Path) -> str:
@@ -77,14 +80,15 @@ def convert(corpora: Path, lists: Path, work: Path, teacher_name: str) -> None:
         for split in source.splits():
             name = f"{source.corpus}.{split}"
             documents = source.read(split)
-            if source.corpus in ("dostoevsky", "fiction", "taiga"):
+            if source.corpus in ("dostoevsky", "fiction", "taiga", "telegram"):
                 documents = [passage for document in documents for passage in passages(document)]
                 documents = documents[:: len(documents) // MOST_PASSAGES + 1]
-            docs = teacher.pipe((to_doc(teacher, document) for document in documents), batch_size=16)
+            nlp = blank if source.corpus == "name_lists" else teacher
+            docs = nlp.pipe((to_doc(nlp, document) for document in documents), batch_size=16)
             DocBin(docs=docs).to_disk(work / "corpus" / f"{name}.spacy")
             print(f"{name}: {len(documents)} documents", flush=True)
     convert_speech({source.corpus: source for source in sources}, blank, work / "corpus")
-    splits = sorted(path.stem for path in (work / "corpus").glob("*.train.spacy"))
+    splits = sorted(path.stem for path in (work / "corpus").glob("*.train.spacy") if path.stem != NAME_LISTS)
     build_vectors(teacher.vocab, read_docs(Vocab(), work / "corpus", splits), work / "vectors.npz")
 
 
@@ -104,6 +108,11 @@ def convert_speech(sources: dict[str, Source], nlp: Language, folder: Path) -> N
     write("dostoevsky.train.passages", (own for novel in novels for own in _speech_passages(novel)))
     for corpus, split in product(LABELLED, ("train", "dev")):
         write(f"{corpus}.{split}.speech", read_labelled(sources[corpus], split))
+    for split in ("train", "dev"):
+        books = [(nlp.make_doc(book.text), cast) for book, cast in read_casts(sources["fiction"], split)]
+        for doc, cast in books:
+            doc.user_data[CAST] = cast
+        DocBin(docs=(doc for doc, _ in books), store_user_data=True).to_disk(folder / f"fiction.{split}.casts.spacy")
     write("fiction.train.books", read_labelled(sources["fiction"], "train.books"))
     for kind in ("speech", "pronouns"):
         write(
@@ -131,7 +140,10 @@ def _parsed_names(novel: Document) -> dict[int, PersonName]:
     """By the grammar alone, since no tagger is trained yet."""
     text = Text(novel.text)
     ranges = dict(sorted(text.between(name.start, name.end) for name in novel.names)).items()
-    return {text.of_word(own.start)[0]: own.name for own in parse_names(text, ranges, None, default_lexicon())}
+    return {
+        text.of_word(own.start)[0]: own.name
+        for own in parse_names(text, ranges, None, bundled_lattice(), default_lexicon())
+    }
 
 
 def with_speech(doc: Doc, document: Document, is_whole: bool) -> Doc:

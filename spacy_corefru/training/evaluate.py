@@ -24,10 +24,22 @@ from .corpora.document import Document
 from .corpora.factrueval import read_book
 from .corpora.labelled import LABELLED, read_labelled
 from .corpora.sources import Source
+from .name_measures import declension_scores, name_word_scores, whole_characters
 from .speech_measures import labelled_scores, novel_scores, reference_scores
 from .wrapping import wrapping_scores
 
-PARTS = ("factrueval", "dostoevsky", "wrapped_names", "nerel", "runormas", "speech", "rucoco", "rucor")
+PARTS = (
+    "factrueval",
+    "dostoevsky",
+    "wrapped_names",
+    "nerel",
+    "runormas",
+    "taiga",
+    "name_lists",
+    "speech",
+    "rucoco",
+    "rucor",
+)
 
 
 def track2_answer(person: Person) -> Fields:
@@ -55,8 +67,10 @@ def factrueval_scores(nlp: Language, source: Source, split: str) -> Scores:
     return {track: summary(own) for track, own in counts.items()}
 
 
-def _cluster_scores(nlp: Language, documents: Iterable[Document]) -> Scores:
-    return summary([person_counts(Example(nlp(document.text), to_doc(nlp, document))) for document in documents])
+def _cluster_scores(nlp: Language, documents: Iterable[Document], is_novel: bool) -> Scores:
+    examples = [Example(nlp(document.text), to_doc(nlp, document)) for document in documents]
+    whole = {"whole_characters": sum(map(whole_characters, examples))} if is_novel else {}
+    return summary(list(map(person_counts, examples))) | whole
 
 
 def nominative_scores(normals_of: Callable[[str], dict[tuple[int, int], str]], references: Iterable[Doc]) -> Scores:
@@ -117,7 +131,14 @@ def _name_scores(nlp: Language, sources: dict[str, Source], split: str, converte
     if part == "runormas":
         references = read_docs(nlp.vocab, converted, [f"runormas.{split}"]) if converted else None
         return nominative_scores(partial(_normals, nlp), references) if references else {}
-    return _cluster_scores(nlp, sources[part].read(split)) if split in sources[part].splits() else {}
+    if split not in sources[part].splits():
+        return {}
+    if part == "name_lists":
+        return declension_scores(sources[part], split)
+    documents = sources[part].read(split)
+    return (
+        name_word_scores(nlp, documents) if part == "taiga" else _cluster_scores(nlp, documents, part == "dostoevsky")
+    )
 
 
 def evaluate(

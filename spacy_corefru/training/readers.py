@@ -10,6 +10,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
 
+from .cast_examples import cast_examples
 from .convert import read_docs, to_doc
 from .corpora.coreference import read_rucoco_file
 from .editing import without_gold
@@ -50,9 +51,9 @@ def converted_splits(folder: str, splits: list[str], names: str | None = None, p
     return lambda nlp: iter(examples(nlp))
 
 
-def name_stream(folder: str, gold: dict[str, float], silver: dict[str, float], seed: int) -> Reader:
+def name_stream(folder: str, shares: dict[str, float], seed: int) -> Reader:
     """See `name_examples`."""
-    return _one_stream(lambda nlp: name_examples(nlp, folder, gold, silver, seed))
+    return _one_stream(lambda nlp: name_examples(nlp, folder, shares, seed))
 
 
 def chain_stream(
@@ -65,6 +66,16 @@ def chain_stream(
 def speech_stream(folder: str, shares: dict[str, float], names: str, pronouns: str, seed: int) -> Reader:
     """See `speech_examples`. `names` and `pronouns` are the saved pipelines that annotate the examples."""
     return _one_stream(lambda nlp: speech_examples(nlp, folder, shares, _annotator(names, pronouns), seed))
+
+
+def cast_splits(folder: str, labelled: list[str], chains: list[str], made: int, names: str, seed: int) -> Reader:
+    """See `cast_examples`. `names` is a saved pipeline that finds the names."""
+
+    @cache
+    def examples(nlp: Language) -> list[Example]:
+        return list(cast_examples(nlp, folder, labelled, chains, made, _annotator(names), seed))
+
+    return lambda nlp: iter(examples(nlp))
 
 
 def rucoco_files(folder: str | None) -> Reader:

@@ -16,11 +16,11 @@ from ..document.names import MENTIONS, read_names
 from ..document.persons import read_persons
 from ..names.tagging import ROLES
 from ..russian.spelling import fold
-from .convert import read_docs
+from .convert import NAME_LISTS, read_docs
 from .editing import without_gold
 from .name_examples import varied
 from .name_maker import NameMaker
-from .templates import from_templates
+from .templates import NAMES, from_templates
 
 LANES = 2
 """A step's documents are read in this many threads, which is faster on a CPU than threads within each product."""
@@ -35,19 +35,20 @@ def draw_documents(nlp: Language, folder: Path, splits: Iterable[Mapping[str, An
 
     In place of its own documents, a split may give its names to a number of texts that are `made` from templates.
     """
-    rng, drawn = random.Random(seed), []
+    rng, drawn, lists = random.Random(seed), [], read_docs(nlp.vocab, folder, [NAME_LISTS])
     for settings in splits:
         docs = read_docs(nlp.vocab, folder, [settings["split"]])
         if "made" in settings:
-            maker = NameMaker(docs, rng)
+            maker = NameMaker(docs, rng, lists)
             docs = [
-                varied(nlp, own, maker, rng, False, 3) for own in islice(from_templates(nlp, maker), settings["made"])
+                varied(nlp, own, maker, rng, False, 3)
+                for own in islice(from_templates(nlp, maker, NAMES), settings["made"])
             ]
         else:
             whole, part = divmod(round(settings["passes"] * len(docs)), len(docs))
             docs = docs * whole + rng.sample(docs, part)
             if settings["teaches"] == ["person_mentions"]:
-                maker = NameMaker(docs, rng)
+                maker = NameMaker(docs, rng, lists)
                 docs = [varied(nlp, doc, maker, rng, False, 1) for doc in docs]
         drawn += [(doc, settings["teaches"]) for doc in docs]
     return rng.sample(drawn, len(drawn))

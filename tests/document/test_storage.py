@@ -142,9 +142,12 @@ def test_features_that_were_added_since_saving_have_no_say(nlp):
         "pronoun_anaphora", lambda arrays: arrays | {key: np.pad(arrays[key][:, :-40], [(0, 0), (0, 40)])}
     )
     assert snapshot(narrow(TALK)) == snapshot(zeroed(TALK)) != snapshot(nlp(TALK))
-    fewer = with_arrays("name_coref", lambda arrays: {name: array[:-9] for name, array in arrays.items()})
+    fewer = with_arrays("name_coref", lambda arrays: {name: arrays[name][:-9] for name in ("features", "weights")})
     weights = list(nlp.get_pipe("name_coref").weights.values())
     assert list(fewer.get_pipe("name_coref").weights.values()) == weights[:-9] + [0] * 9 != weights
+    assert (
+        fewer.get_pipe("name_coref").entity_weights.weights == nlp.get_pipe("name_coref").entity_weights.weights != {}
+    )
 
 
 def test_loaded_weights_replace_the_bundled(nlp):

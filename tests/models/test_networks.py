@@ -13,7 +13,7 @@ from spacy_corefru.learning.answers import nouns_lesson, pronouns_lesson
 from spacy_corefru.learning.lessons import join_lessons
 from spacy_corefru.models.convolution import build_convolution_encoder, words_around
 from spacy_corefru.models.network import Passage, load_network
-from spacy_corefru.names.finding import bundled_tagger
+from spacy_corefru.names.bundled import bundled_tagger
 from spacy_corefru.russian.morphology import TRAITS
 from spacy_corefru.text.text import Text
 
@@ -49,7 +49,7 @@ def test_a_text_is_encoded_alike_alone_and_in_a_training_batch():
 
 def test_the_shortcuts_of_prediction_give_the_logits_of_training(full):
     network = pipeline("noun_coref").get_pipe("noun_coref").loaded_model
-    lesson = join_lessons([nouns_lesson(Example(full(NEWS), full(NEWS)), network.attrs["vectors"], False)])
+    lesson = join_lessons([nouns_lesson(Example(full(NEWS), full(NEWS)), network.attrs["vectors"], False, False)])
     plain, quick = network.begin_update(lesson.inputs)[0], network.predict(lesson.inputs)
     assert plain.keys() == {"syntax", "link", "left", "right"}
     for head in plain:

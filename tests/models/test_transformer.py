@@ -11,10 +11,13 @@ from pathlib import Path
 import numpy as np
 import pytest
 import spacy
+from spacy.tokens import DocBin
 from spacy.training import Example
 from support import ALL, COUPLE, COURT, NEWS, TALK, cast, links, needs_transformer, pipeline, snapshot
 
 from spacy_corefru import WeightsError, accurate_model, load
+from spacy_corefru.document.clusters import find_entities
+from spacy_corefru.document.index import read_annotations
 from spacy_corefru.models.network import Batch, Passage, transformer_of
 from spacy_corefru.models.transformer.shared import BASE, REVISION, Transformer, find_transformer
 from spacy_corefru.models.weights import dump_arrays
@@ -82,6 +85,25 @@ def test_it_finds_names_pronouns_descriptions_and_speakers(accurate):
 
 
 @needs_transformer
+def test_a_group_includes_its_members(accurate):
+    doc = accurate("Армения и Грузия подписали договор. Обе страны откроют границу в мае.")
+    (group,) = [group for group in doc.spans.values() if group.attrs.get("includes")]
+    assert [span.text for span in group] == ["Обе страны"]
+    assert [doc.spans[key][0].text for key in group.attrs["includes"]] == ["Армения", "Грузия"]
+    stored = next(DocBin().from_bytes(DocBin(docs=[doc]).to_bytes()).get_docs(accurate.vocab))
+    assert find_entities(read_annotations(stored)) == find_entities(read_annotations(doc))
+
+
+@needs_transformer
+def test_bfloat16_changes_only_the_rounding(monkeypatch):
+    vectors = []
+    for is_narrow in (False, True):
+        monkeypatch.setattr("spacy_corefru.models.transformer.precision.has_bfloat16", lambda _, own=is_narrow: own)
+        vectors += Transformer(find_transformer({}, "").to_arrays()).states([Text(COURT)])
+    assert 0 < np.abs(vectors[0] - vectors[1]).mean() < np.abs(vectors[0]).mean() / 30
+
+
+@needs_transformer
 def test_the_tagger_gives_roles_and_genders(accurate):
     text, words = Text("Мы спросили у Элины Рустамовны Ким и у Дамира Черных."), [3, 4, 5, 8, 9]
     logits = accurate.get_pipe("person_mentions").model.predict(Batch([Passage(text, np.array(words))]))
@@ -108,7 +130,7 @@ def test_a_doc_does_not_depend_on_its_batch(accurate):
         alone = accurate(text)
         assert without_scores(piped) == without_scores(alone)
         scores = [[token._.antecedent_score or 0 for token in doc] for doc in (piped, alone)]
-        np.testing.assert_allclose(*scores, atol=2e-3)
+        np.testing.assert_allclose(*scores, atol=0.03)  # bfloat16 keeps three digits.
 
 
 @needs_transformer

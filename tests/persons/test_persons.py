@@ -4,9 +4,10 @@ from itertools import combinations
 import pytest
 from support import cast, pipeline
 
-from spacy_corefru import inflect_name
+from spacy_corefru import inflect_name, parse_name
 from spacy_corefru.names.record import Form
 from spacy_corefru.persons.comparison import contradicts
+from spacy_corefru.persons.gathering import gather
 
 FIRST = {
     "masc": "Игорь Павел Лев Пётр Илья Никита Сергей Василий Тимур Джон Глеб Юрий",
@@ -232,3 +233,29 @@ def test_known_people(text, ids):
 def test_a_bad_list_of_known_people_is_refused(entries):
     with pytest.raises(ValueError, match=r"Entry \d of known_people"):
         pipeline(name_coref={"known_people": entries})
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("— Лев Ильич, вас ждут.\n— Иду, — отозвался Гранин.\n— Спасибо, Лев Ильич.", ["Лев Ильич Гранин"]),
+        ("— Лев Ильич, вас ждут, — сказал Гранин.", ["Лев Ильич", "Гранин"]),
+        ("Фамилия: Гранина\nИмя: Ада\nФамилия: Лунина\nИмя: Зоя", ["Ада Гранина", "Зоя Лунина"]),
+        ("Сыграл вратарь Олег Лунин. Его тёзка, актёр Олег Лунин, болел за него.", ["Олег Лунин", "Олег Лунин"]),
+        ("Пётр Лунин привёл внука Петю. Петя устал.", ["Пётр Лунин", "Петя"]),
+        ("ФИО1 продал дом ФИО2. Затем ФИО2 уехала, а ФИО1 остался.", ["ФИО1", "ФИО2"]),
+        ("Ада Гранина, по мужу Лунина, живёт в Орле. Лунину там знают все.", ["Ада Гранина"]),
+    ],
+)
+def test_how_names_meet_shows_who_is_who(nlp, text, names):
+    assert [person.name for person in nlp(text)._.persons] == names
+
+
+def test_the_headword_is_a_form_that_the_person_goes_by():
+    def headword(*names):
+        return gather([parse_name(name) for name in names]).name
+
+    assert headword("Катя", "Катя", "Катерина Львовна") == "Катерина Львовна"
+    assert headword("Катя Лунина", "Львовна") == "Катя Лунина"
+    assert headword("Аркадий Ильич", "Аркадий Гранин") == "Аркадий Ильич Гранин"
+    assert headword(*["Аркадий Ильич"] * 100, "Аркадий Гранин") == "Аркадий Ильич"

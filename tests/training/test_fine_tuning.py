@@ -21,7 +21,7 @@ from spacy_corefru.training.convert import convert, to_doc
 from spacy_corefru.training.corpora.document import Document, GoldName
 from spacy_corefru.training.corpora.sources import Source
 from spacy_corefru.training.name_maker import NameMaker
-from spacy_corefru.training.templates import from_templates
+from spacy_corefru.training.templates import NAMES, PEOPLE, from_templates
 
 
 def test_the_corpora_give_the_roles_of_name_words(tmp_path):
@@ -35,10 +35,10 @@ def test_the_corpora_give_the_roles_of_name_words(tmp_path):
 
 def test_made_texts_have_names_with_their_roles():
     nlp, name = spacy.blank("ru"), Document("", "Олег Рогов", [GoldName(0, 10)])
-    docs = list(islice(from_templates(nlp, NameMaker([to_doc(nlp, name)], random.Random(0))), 500))
-    assert not any(re.search(r"[{}\[\]|+⟨]", doc.text) for doc in docs)
+    docs = list(islice(from_templates(nlp, NameMaker([to_doc(nlp, name)], random.Random(0)), NAMES, PEOPLE), 900))
+    assert not any(re.search(r"[{}\[\]|+⟨#]", doc.text) for doc in docs)
     parts = {(span.text, span.label_) for doc in docs for span in doc.spans[NAME_PARTS]}
-    assert {("Олегом", "first"), ("ФИО1", "")} <= parts and ("Олегом", "last") not in parts
+    assert {("Олегом", "first"), ("ФИО1", "last")} <= parts and ("Олегом", "last") not in parts
     assert not any("ГГГГ" in span.text for doc in docs for span in doc.spans["person_mentions"])
 
 

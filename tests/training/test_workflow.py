@@ -14,7 +14,11 @@ import srsly
 import tiny_corpus
 from support import ROOT, cast, links
 
+from spacy_corefru.models.weights import BUNDLED
 from spacy_corefru.training.corpora.sources import Source
+
+WEIGHTS = "spacy_corefru/models/weights"
+STARTING_WEIGHTS = ("vectors.npz", "person_mentions.npz", "name_lattice.npz")
 
 
 def spacy_command(folder, *arguments):
@@ -31,11 +35,15 @@ def project(tmp_path_factory):
         shutil.copy(ROOT / name, folder)
     for name in ("configs", "docs", "spacy_corefru"):
         shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns("*.npz", "__pycache__"))
+    # The bundled small tagger stands in for the transformer, and training has no other weights to start from.
+    for name in STARTING_WEIGHTS:
+        shutil.copy(BUNDLED / name, folder / WEIGHTS)
     tiny_corpus.write(folder / "my corpora", folder / "assets" / "lists")
     tiny_corpus.write_teacher(folder / "teacher")
     shutil.move(shutil.make_archive(folder / "wheel", "zip", folder, "teacher"), folder / "assets" / "ru_core_news_lg")
     for config in (folder / "configs").glob("*.cfg"):
         text = re.sub(r"max_steps = \d\d+", "max_steps = 40", config.read_text("utf-8"))
+        text = re.sub(r"(made|strings) = \d{3,}", r"\1 = 300", text).replace("accurate = true", "accurate = false")
         config.write_text(
             text.replace("size = 2500", "size = 200").replace("warmup_steps = 100", "warmup_steps = 2"), "utf-8"
         )
@@ -47,6 +55,7 @@ def project(tmp_path_factory):
 
 
 def test_training_learns_the_tiny_corpus(project):
+    assert all((project / WEIGHTS / name).read_bytes() != (BUNDLED / name).read_bytes() for name in STARTING_WEIGHTS)
     scores = json.loads((project / "work" / "metrics" / "evaluate.test.json").read_text())
     assert scores["factrueval"]["track2"]["f"] == scores["dostoevsky"]["f"] == scores["runormas"]["exact"] == 1
     assert scores["rucoco"]["personal"]["f"] == scores["rucor"]["personal"]["f"] == 1

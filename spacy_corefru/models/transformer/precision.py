@@ -7,12 +7,15 @@ import torch
 
 def has_bfloat16(device: torch.device) -> bool:
     """Elsewhere it is emulated, ten times as slowly as float32. An older torch does not say."""
-    return device.type == "cpu" and bool(getattr(torch.cpu, "get_capabilities", dict)().get("avx512_bf16"))
+    capabilities = torch.cpu.get_capabilities() if hasattr(torch.cpu, "get_capabilities") else {}
+    return device.type == "cpu" and bool(capabilities.get("avx512_bf16"))
 
 
 def choose_precision(model: Any) -> None:
     """Narrow the dense layers if that is faster. Sums and norms stay in float32, so errors do not build up."""
     model.is_narrow = has_bfloat16(model.device)
+    if model.is_narrow:
+        model.set_attn_implementation("eager")  # torch's fused attention gains nothing from these instructions.
     for layer in model.modules() if model.is_narrow else ():
         if isinstance(layer, torch.nn.Linear):
             layer.to(torch.bfloat16)

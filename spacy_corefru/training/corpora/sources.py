@@ -13,11 +13,13 @@ from typing import NamedTuple
 from .coreference import read_rucoco, read_rucor
 from .document import Document
 from .factrueval import read_factrueval
+from .name_lists import read_name_list
 from .nerel import read_nerel
 from .prose import read_dostoevsky, read_fiction
 from .runormas import read_runormas, runormas_files
 from .taiga import FILE as TAIGA_FILE
 from .taiga import read_taiga
+from .telegram import read_telegram
 
 
 class Corpus(NamedTuple):
@@ -43,6 +45,8 @@ CORPORA = {
     "fiction": Corpus("prose", _named("prose/{}.txt"), read_fiction),
     "runormas": Corpus("data", runormas_files, read_runormas),
     "taiga": Corpus(TAIGA_FILE, _named(TAIGA_FILE), read_taiga),
+    "telegram": Corpus("raw", _named("raw/{}_messages.json"), read_telegram),
+    "name_lists": Corpus("firstnames.gender.tsv", _named("{}.tsv"), read_name_list),
 }
 
 
@@ -57,8 +61,12 @@ def unpack(download: Path, target: Path, landmark: str) -> Path:
             f"{download} is not a whole ZIP archive, so its download failed. "
             "Delete it, and run `spacy project assets` again."
         ) from error
-    found = min(target.rglob(landmark), key=lambda path: len(path.parts), default=None)
-    return found.parent if found else target
+    return _holder(target, landmark)
+
+
+def _holder(folder: Path, landmark: str) -> Path:
+    found = min(folder.rglob(landmark), key=lambda path: len(path.parts), default=None)
+    return found.parent if found else folder
 
 
 @dataclass(frozen=True)
@@ -78,7 +86,9 @@ class Source:
                 f"{path} is missing. Run `spacy project assets` and see that no download fails, "
                 "or set --vars.corpora to a local folder."
             )
-        return cls(corpus, path if path.is_dir() else unpack(path, unpacked / corpus, CORPORA[corpus].landmark), lists)
+        landmark = CORPORA[corpus].landmark
+        root = _holder(path, landmark) if path.is_dir() else unpack(path, unpacked / corpus, landmark)
+        return cls(corpus, root, lists)
 
     def splits(self) -> list[str]:
         """The names of those that have a list."""

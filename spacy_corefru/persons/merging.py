@@ -1,0 +1,125 @@
+"""Joining the variants of a text into entities. Two names that contradict are never joined."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from ..models.feature_weights import Features
+from ..names.record import Form, Mention
+from ..text.text import Text
+from .comparison import within
+from .encounters import OF_ONE_PERSON, find_encounters, said_to_be_namesakes
+from .entities import UNRELATED, Entity, merge_features
+from .gathering import MANY
+from .pair_features import PairWeights, extended_features, pair_score
+from .variants import NEIGHBOURS, compatible_pairs, group_variants
+
+LOOKS = 4
+"""Only when «Рощин» has joined «Глеб Рощин» can it show that he answers to «Глеб Ильич»."""
+SURE, VERY_SURE = 0.5, 0.75
+"""The least probability at which names are joined, and the same where an error would cost most."""
+
+
+class Option(NamedTuple):
+    """The mentions that some others may join. With none, they stay by themselves."""
+
+    members: Sequence[int]
+    features: Features
+
+
+_ALONE = Option((), {})
+
+Judge = Callable[[Sequence[int], Sequence[Option]], Sequence[float]]
+"""From some mentions and their options, to the probability of each."""
+
+
+class Names:
+    """What is known of the names of a text before any are joined."""
+
+    def __init__(self, text: Text, mentions: Sequence[Mention], forms: Sequence[Form], weights: PairWeights) -> None:
+        self.mentions, self.namesakes = mentions, said_to_be_namesakes(text, mentions)
+        self.variants = variants = group_variants(mentions, forms, apart=self.namesakes)
+        self.variant_of = {i: v for v, variant in enumerate(variants) for i in variant.mentions}
+        self.pair_odds: list[dict[int, float]] = [{} for _ in variants]
+        """For each variant, the others that it shares a name with."""
+        for v, w in compatible_pairs(variants):
+            self.pair_odds[v][w] = self.pair_odds[w][v] = pair_score(
+                weights, extended_features(variants[v], variants[w])
+            )
+        self.encounters: dict[int, list[tuple[str, int]]] = defaultdict(list)
+        """For each mention, the kind of each encounter and the other mention in it."""
+        for kind, i, j in find_encounters(text, mentions) if len(variants) > 1 else ():
+            if i in self.variant_of and j in self.variant_of:
+                self.encounters[i].append((kind, j))
+                self.encounters[j].append((kind, i))
+
+    def entity(self, variants: list[int]) -> Entity:
+        """That of these variants."""
+        members = sorted([i for v in variants for i in self.variants[v].mentions])
+        return Entity(variants, [self.variants[v].form for v in variants], members, self.mentions)
+
+
+def merge(names: Names, judge: Judge) -> list[Entity]:
+    """The entity of each variant. From the fullest name down, each joins one that came before it, or none."""
+    entities = [names.entity([v]) for v in range(len(names.variants))]
+    for look in range(LOOKS):
+        order = sorted(set(entities), key=_fullest_first)
+        seen: set[Entity] = set()
+        for entity in order:
+            targets, options = _options(names, entity, entities, seen, look) if seen else ([], [])
+            if options and (target := _chosen(entity, targets, options, judge(entity.members, [*options, _ALONE]))):
+                entity = target.joined(entity)
+                for v in entity.variants:
+                    entities[v] = entity
+            seen.add(entity)
+        if look and len(seen.intersection(entities)) == len(order):
+            break
+    return entities
+
+
+def _fullest_first(entity: Entity) -> tuple:
+    """A surname comes after the first names: it is «Костя» who shows which of the brothers is «Левин»."""
+    return -entity.words, entity.words == 1 and bool(entity.form.last), -len(entity.members), entity.members[0]
+
+
+def _chosen(entity: Entity, targets: list[Entity], options: list[Option], chances: Sequence[float]) -> Entity | None:
+    """The last chance is that of joining nobody. Those who may yet turn out to be the best one are not its rivals."""
+    chance, best = max(zip(chances, targets, strict=False), key=lambda own: own[0])
+    rivals = sum(own for own, other in zip(chances, targets, strict=False) if other.contradicts(best))
+    # A hero must not take the name of someone in a footnote, nor that of a friend who merely shares his scenes.
+    is_risky = len(entity.members) >= MANY * len(best.members) or UNRELATED in options[targets.index(best)].features
+    least = VERY_SURE if is_risky else SURE
+    return best if chance >= least * (chance + rivals + chances[-1]) else None
+
+
+def _options(
+    names: Names, entity: Entity, entities: list[Entity], seen: set[Entity], look: int
+) -> tuple[list[Entity], list[Option]]:
+    odds: dict[Entity, float] = {}
+    shared = Counter[Entity]()
+    for v in entity.variants:
+        for w, own in names.pair_odds[v].items():
+            odds[entities[w]] = max(own, odds.get(entities[w], own))
+            shared[entities[w]] += min(len(names.variants[v].mentions), len(names.variants[w].mentions))
+    met = [(kind, entities[names.variant_of[j]]) for i in entity.members for kind, j in names.encounters.get(i, ())]
+    candidates = dict.fromkeys([*odds, *(other for kind, other in met if kind in OF_ONE_PERSON)])
+    largest = sorted((other for other in candidates if other in seen), key=lambda own: -len(own.members))
+    targets = [other for other in largest[:NEIGHBOURS] if not entity.contradicts(other)]
+    if not look:
+        # A name's shorter forms are gathered first, so that what two names have in common shows in full.
+        targets = [other for other in targets if other in odds and within(entity.form, other.form)]
+    if not targets:
+        return [], []
+    kinds: dict[Entity, Counter[str]] = defaultdict(Counter)
+    for kind, other in met:
+        kinds[other][kind] += 1
+    options, all_kinds = [], Counter([kind for kind, other in met if other is not entity])
+    for other in targets:
+        features = merge_features(entity, other, odds.get(other), kinds[other], all_kinds)
+        features |= {"mentions that share a word": math.log(shared[other]) / 2} if other in odds else {}
+        later = max(entity.members[0], other.members[0])
+        features |= {"the later is said to be a namesake": 1} if later in names.namesakes else {}
+        features |= {f"{'later' if look else 'first'} look, {'related' if other in odds else 'unrelated'}": 1}
+        options.append(Option(other.members, features))
+    return targets, options
