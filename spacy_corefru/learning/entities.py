@@ -14,7 +14,7 @@ from ..persons.pair_features import PairWeights
 from ..text.text import Text
 from .choices import Choices
 
-ROUNDS = 2
+ROUNDS = 3
 EXCERPTS = (600, 4000, 25_000)
 """In words. A chapter seldom has a character's full name."""
 MOST_EXCERPTS = 25

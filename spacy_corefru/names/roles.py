@@ -32,6 +32,7 @@ ROLES = (FIRST, PATRONYMIC, LAST)
 _ROLES_AND_GENDERS = tuple(product(ROLES, GENDERS))
 _CASE_BITS = (1, 2, 4, 8, 16, 32)
 _PATRONYMIC = {MASC: re.compile("..(?:ич|ыч)$"), FEM: re.compile("..(?:[оеа]вна|и[чш]на|[аь]нна)$")}
+_OBLIQUE_SURNAME = re.compile("...(?:[ое]в(?:ы|у|ым|ых)|ин(?:ы|ым|ых))$")
 _DECLINED_PATRONYMIC = re.compile("(.+[ое]вич)(?:а|у|ем|е)")
 
 
@@ -83,7 +84,7 @@ def word_readings(form: str, weights: FeatureWeights) -> Readings:
     # No name is a patronymic with a case ending, so «Семёновича» is not a nominative.
     match = _DECLINED_PATRONYMIC.fullmatch(form)
     for lemma in [match[1]] if match and is_common_patronymic(match[1]) else possible_lemmas(form):
-        for role, gender in _ROLES_AND_GENDERS:
+        for role, gender in _ROLES_AND_GENDERS if lemma != form or not _is_plainly_oblique(form) else ():
             fits = role != PATRONYMIC or _PATRONYMIC[gender].search(lemma)
             if fits and (own := _forms_of(lemma, form, role, gender, weights)):
                 readings.setdefault((role, gender), []).extend(own)
@@ -95,10 +96,25 @@ def word_readings(form: str, weights: FeatureWeights) -> Readings:
     return {key: own for key, parts in readings.items() if (own := [part for part in parts if part.score > least])}
 
 
+def _is_plainly_oblique(form: str) -> bool:
+    """«Котову», «Котовы» and «Зои» are never nominatives that do not decline, whatever foreign name is spelt so."""
+    if form[-1] not in "еиуыюмх" or common_genders(form):
+        return False
+    if _OBLIQUE_SURNAME.search(form):
+        return not dictionary_entries(form)
+    return form[-1] in "еиую" and any(common_genders(form[:-1] + ending) for ending in "ая") and not _is_surname(form)
+
+
+def _is_surname(form: str) -> bool:
+    return any(role == LAST for role, _ in dictionary_entries(form))
+
+
 def _forms_of(lemma: str, form: str, role: str, gender: str, weights: FeatureWeights) -> list[Part]:
     """A reading for each way of declining the nominative that gives the form in a case not yet found."""
     parts, found = [], 0
     for rank, paradigm in enumerate(paradigms(lemma, role, gender)):
+        if rank and gender == FEM and role == LAST and suffix_of(lemma) == "ova":
+            break  # «Ивановы» is a family, and not one Иванова's genitive.
         if form in paradigm and (cases := sum(compress(_CASE_BITS, map(form.__eq__, paradigm)))) & ~found:
             known = standing(lemma, role, gender)
             part = Part(role, lemma, known, cases, *nominative_features(lemma, role, gender, known, weights))

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 import Levenshtein
 
 from ..names.record import Form, Mention
+from ..names.word_features import looks_slavic
+from ..russian.diminutives import common_genders
 from ..russian.spelling import in_latin, is_latin
 from ..text.text import Text
 
@@ -25,11 +27,27 @@ def _alike(cyrillic: str, latin: str) -> bool:
     return sum(words) / len(words) >= ALIKE
 
 
+def _in_their_roles(forms: list[Form]) -> list[Form]:
+    """An unfamiliar word by itself shows no role, so «Хуанг» is the surname that it is in «Дженсен Хуанг»."""
+    full = [form for form in set(forms) if form.first and form.last]
+    only_first, only_last = {own.first for own in full}, {own.last for own in full}
+    only_first, only_last = only_first - only_last, only_last - only_first
+
+    def in_its_role(form: Form) -> Form:
+        word = form.first or form.last
+        is_misread = word in (only_last if form.first else only_first) and sum(map(bool, form[:3])) == 1
+        is_unfamiliar = is_misread and not common_genders(word) and not looks_slavic(word)
+        return form._replace(first=form.last, last=form.first) if is_unfamiliar else form
+
+    return list(map(in_its_role, forms))
+
+
 def comparable_forms(text: Text, mentions: Sequence[Mention]) -> list[Form]:
     """The form of each mention. A Latin spelling takes that of the Cyrillic name which it glosses."""
     forms = [Form.of(mention.name) for mention in mentions]
     # A court's «ФИО3» is one person throughout, whatever gender a verb beside it seems to show.
     forms = [form._replace(gender="") if form.last[-1:].isdigit() else form for form in forms]
+    forms = _in_their_roles(forms)
     glossed: dict[tuple[str, str], set[Form]] = {}
     for i in range(1, len(mentions)):
         name, gloss = mentions[i - 1], mentions[i]
@@ -52,6 +70,9 @@ def comparable_forms(text: Text, mentions: Sequence[Mention]) -> list[Form]:
             for first in (forms[i].first, ""):
                 glossed.setdefault((first, forms[i].last), set()).add(forms[i - 1])
             forms[i] = forms[i - 1]
+    # After «Анна Котова, урождённая Рогова», a lone «Рогову» is hers, unless someone else has that surname.
+    nicknames = {own.nickname for own in forms if own.first} - {own.last for own in forms if own.first} - {""}
+    forms = [Form(nickname=own.last, gender=own.gender) if own.last in nicknames else own for own in forms]
     surnames: dict[str, set[str]] = {}
     for last in {form.last for form in forms if form.last and not is_latin(form.last)}:
         surnames.setdefault(_sounds(last), set()).add(last)

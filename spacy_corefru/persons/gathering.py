@@ -50,6 +50,11 @@ def _usual_parts(
 def gather(names: Sequence[PersonName]) -> Identity:
     """The fullest form of each part among the names of one person."""
     own = [name for name in names if not is_latin(name.normal)] or names
+    # A lone word may have been read in another role than the full name gives it.
+    full = [name for name in own if name.first and name.last]
+    firsts, lasts = {name.first for name in full}, {name.last for name in full}
+    firsts |= {name.nickname for name in names if name.nickname and full}
+    own = [name for name in own if (name.first and name.last) or not (name.first in lasts or name.last in firsts)]
     first, patronymic, last, suffix = (
         _fullest(getattr(name, part) for name in own) for part in ("first", "patronymic", "last", "suffix")
     )

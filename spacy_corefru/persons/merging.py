@@ -93,6 +93,12 @@ def _chosen(entity: Entity, targets: list[Entity], options: list[Option], chance
     return best if chance >= least * (chance + rivals + chances[-1]) else None
 
 
+def _are_comparable(one: Entity, other: Entity) -> bool:
+    """Among a hero's hundreds of encounters, some are with any rare name by chance."""
+    fewer, more = sorted((len(one.members), len(other.members)))
+    return more < 2 * MANY * fewer
+
+
 def _options(
     names: Names, entity: Entity, entities: list[Entity], seen: set[Entity], look: int
 ) -> tuple[list[Entity], list[Option]]:
@@ -103,7 +109,8 @@ def _options(
             odds[entities[w]] = max(own, odds.get(entities[w], own))
             shared[entities[w]] += min(len(names.variants[v].mentions), len(names.variants[w].mentions))
     met = [(kind, entities[names.variant_of[j]]) for i in entity.members for kind, j in names.encounters.get(i, ())]
-    candidates = dict.fromkeys([*odds, *(other for kind, other in met if kind in OF_ONE_PERSON)])
+    answering = (own for kind, own in met if kind in OF_ONE_PERSON and _are_comparable(entity, own))
+    candidates = dict.fromkeys([*odds, *answering])
     largest = sorted((other for other in candidates if other in seen), key=lambda own: -len(own.members))
     targets = [other for other in largest[:NEIGHBOURS] if not entity.contradicts(other)]
     if not look:

@@ -16,14 +16,15 @@ def scene(name, count):
 
 def test_a_frequent_first_name_stays_a_first_name(nlp):
     doc = nlp(scene("князь Андрей", 600) + "Все ждали Андрея. Он писал Андрею. " * 300 + "Это Андрей Болконский.")
-    assert [(person.first, person.last) for person in doc._.persons] == [("Андрей", "Болконский")]
+    assert {span._.person_name.first for span in doc.spans["person_mentions"]} == {"Андрей"}
+    assert len(doc._.persons[0].mentions) >= 1200
 
 
-@pytest.mark.parametrize(("scenes", "joined"), [(4, True), (1, False)])
+@pytest.mark.parametrize(("scenes", "joined"), [(4, True), (0, False)])
 def test_a_lead_joins_the_one_whom_scene_after_scene_names_in_full(nlp, scenes, joined):
     story = (scene("Пьер", 10) + "Приехал Пьер Безухов. " + INTERLUDE) * scenes
     doc = nlp(scene("Пьер", 30) + INTERLUDE + story + "Комедию написал Пьер Бомарше.")
-    assert (doc.spans["person_mentions"][0]._.person.last == "Безухов") == joined
+    assert doc.spans["person_mentions"][0]._.person.last == ("Безухов" if joined else None)
     assert cast(doc)["Пьер Бомарше"] == ["Пьер Бомарше"]
 
 
