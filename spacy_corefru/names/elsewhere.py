@@ -12,8 +12,8 @@ from ..russian.morphology import MOSTLY
 from .context import Cue
 from .weighing import Candidate, Sense
 
-IN_A_LONGER_NAME, IN_ANOTHER_FORM, OFTEN = "in a longer name", "in another form", "often"
-"""How the names of three features end."""
+IN_A_LONGER_NAME, IN_ANOTHER_FORM = "in a longer name", "in another form"
+"""How the names of two features end."""
 _IN_A_NAME = "a lone word that a longer name has"
 _NEGLIGIBLE = 0.02
 
@@ -44,6 +44,10 @@ class Elsewhere:
         """How many other mentions have the same words in the same roles."""
         wording = _wording(name)
         return self._frequencies[wording] - sum(self._wordings[i] == wording for i in self._overlapping(name))
+
+    def times_read_as(self, sense: Sense) -> float:
+        """How many mentions are likely to have it."""
+        return sum([total for (gender, _), total in self._totals.get(sense.word, {}).items() if gender == sense.gender])
 
     def weigh(self, name: Candidate, before: str = "", after: str = "") -> list[Features]:
         """Add the others' say to a candidate's odds, and give the features of each of its senses.
@@ -102,7 +106,7 @@ class Elsewhere:
             "in several other forms": min(max(others - 1, 0), 1),
             IN_A_LONGER_NAME: min(longer, 1),
             "in the other gender": min(other_gender, 1),
-            OFTEN: math.log1p(min(mentions, 20)) / 2,
+            "often": math.log1p(min(mentions, 20)) / 2,
         }
         kind = f"{'familiar' if sense.is_familiar else 'new'} word {'in a name' if sense.form[1] else 'by itself'}"
         features = {f"{kind}, elsewhere {name}": value / 2 for name, value in values.items() if value}

@@ -17,7 +17,7 @@ from ..russian.morphology import CASES, MOSTLY, Word
 from ..text.text import Text
 from .boundaries import INITIALS, Range, is_name, may_name, with_whole_edges
 from .context import Cue, context_cues
-from .elsewhere import IN_A_LONGER_NAME, IN_ANOTHER_FORM, OFTEN, Elsewhere
+from .elsewhere import IN_A_LONGER_NAME, IN_ANOTHER_FORM, Elsewhere
 from .pieces import ARTICLES, CLITICS, PARTICLES, TURKIC
 from .proposals import LEAST_CHANCE, best_ranges, tagged_ranges
 from .tagging import Tagging
@@ -25,6 +25,7 @@ from .weighing import Candidate, Evidence, options_of
 
 _DOUBT = 0.002
 """It is added to the probability of a case, role or gender, so that the grammar can always overrule the tagger."""
+_RARELY = 20
 _SMALL_WORDS = PARTICLES | ARTICLES | TURKIC.keys()
 
 
@@ -155,10 +156,11 @@ class Lattice:
     def _unlike_elsewhere(self, name: Candidate) -> float:
         """«сказала Варенька Левину» is one name only if «Левину» is a woman's surname, as it is nowhere else."""
         times = {self.text.key(i): int(self._times_named[i]) for i in range(name.start, name.end)}
-        support, senses = self.sense_features[name.start, name.end], name.options.senses
-        uses = name.options.uses[name.odds.index(max(name.odds))]
-        unlike = (i for i in uses if not any(value for key, value in support[i].items() if key.endswith(OFTEN)))
-        return sum([math.log1p(min(times.get(senses[i].form[0], 0), 200)) for i in unlike]) if len(uses) > 1 else 0
+        senses = [name.options.senses[i] for i in name.options.uses[name.odds.index(max(name.odds))]]
+        counts = ((times.get(own.form[0], 0), self._elsewhere.times_read_as(own)) for own in senses)
+        # The count of readings has this mention's own, and a long text may repeat a slip.
+        unlike = (named for named, read in counts if read <= 1 + named / _RARELY)
+        return sum([math.log1p(min(named, 200)) for named in unlike]) if len(senses) > 1 else 0
 
     def names(self) -> list[Candidate]:
         """The best cut of the text."""

@@ -10,14 +10,15 @@ from ..names.record import Form, Mention
 from ..text.text import Text
 from .comparison import within
 from .encounters import OF_ONE_PERSON, find_encounters, said_to_be_namesakes
-from .entities import UNRELATED, Entity, merge_features
+from .entities import UNRELATED, Entity, has_words_of, merge_features
 from .gathering import MANY
 from .pair_features import PairWeights, extended_features, pair_score
 from .variants import NEIGHBOURS, compatible_pairs, group_variants
 
+FAR_MORE = 8
 LOOKS = 4
 """Only when «Рощин» has joined «Глеб Рощин» can it show that he answers to «Глеб Ильич»."""
-SURE, VERY_SURE = 0.5, 0.75
+SURE, VERY_SURE = 0.5, 0.8
 """The least probability at which names are joined, and the same where an error would cost most."""
 
 
@@ -88,8 +89,11 @@ def _chosen(entity: Entity, targets: list[Entity], options: list[Option], chance
     chance, best = max(zip(chances, targets, strict=False), key=lambda own: own[0])
     rivals = sum(own for own, other in zip(chances, targets, strict=False) if other.contradicts(best))
     # A hero must not take the name of someone in a footnote, nor that of a friend who merely shares his scenes.
-    is_risky = len(entity.members) >= MANY * len(best.members) or UNRELATED in options[targets.index(best)].features
-    least = VERY_SURE if is_risky else SURE
+    mine, theirs = len(entity.members), len(best.members)
+    is_shorter = within(entity.form, best.form)
+    is_rarer = mine >= (MANY if has_words_of(best, entity.form) else FAR_MORE) * theirs
+    is_risky = is_rarer or (not is_shorter and mine + theirs >= MANY)
+    least = VERY_SURE if is_risky or UNRELATED in options[targets.index(best)].features else SURE
     return best if chance >= least * (chance + rivals + chances[-1]) else None
 
 
