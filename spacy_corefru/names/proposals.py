@@ -1,6 +1,7 @@
 """The ranges of words that may be names: every cut of the text that the tagger does not rule out."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from heapq import nsmallest
 from itertools import accumulate
 
 import numpy as np
@@ -33,7 +34,7 @@ def best_ranges(scores: Mapping[Range, float]) -> list[Range]:
 
 def tagged_ranges(tags: np.ndarray) -> tuple[list[Range], list[Range]]:
     """The tagger's likeliest names, and all the ranges of its cuts that are nearly as likely."""
-    likeliest, possible = [], []
+    likeliest, possible = list[Range](), list[Range]()
     for low, high in _runs(tags[:, OUTSIDE] < 1 - np.exp(-WORST_CUT)):
         logs = np.log(tags[low:high] + LEAST_CHANCE).tolist()
         begin = [own[1] - own[0] for own in logs]
@@ -45,9 +46,14 @@ def tagged_ranges(tags: np.ndarray) -> tuple[list[Range], list[Range]]:
         }
         before = _best_sums(odds.items(), low, high)
         after = _best_sums((((-end, -start), own) for (start, end), own in odds.items()), -high, -low)
-        likeliest += best_ranges(odds)
-        least = before[high] - WORST_CUT
-        possible += [(start, end) for (start, end), own in odds.items() if before[start] + own + after[-end] > least]
+        best = best_ranges(odds)
+        losses = (
+            (before[high] - before[start] - own - after[-end], (start, end)) for (start, end), own in odds.items()
+        )
+        # A page of names with nothing between them has too many cuts to weigh them all.
+        nearest = nsmallest(high - low + LONGEST_RANGE, (entry for entry in losses if entry[0] < WORST_CUT))
+        likeliest += best
+        possible += {*best, *(own for _, own in nearest)}
     return likeliest, possible
 
 

@@ -110,7 +110,7 @@ def _runs(flags: list[set[str]]) -> list[tuple[int, int]]:
 
 
 class RuleFinder(Component, Pipe):
-    """Finds and parses names with no weights."""
+    """Finds and parses names with no network."""
 
     factory = "person_mentions"
     set_annotations, score = PersonMentions.set_annotations, PersonMentions.score

@@ -18,7 +18,7 @@ from .corpora.sources import Source
 
 LEADING_CHARACTERS = 20
 WHOLE = 0.9
-_CASES = dict(zip(("им", "рд", "дт", "вн", "тв", "пр"), CASE_NAMES, strict=True))
+_CASES = dict(zip(("рд", "дт", "вн", "тв", "пр"), CASE_NAMES[1:], strict=True))
 
 
 def whole_characters(example: Example) -> int:
@@ -33,7 +33,7 @@ def whole_characters(example: Example) -> int:
 
 
 def name_word_scores(nlp: Language, documents: Iterable[Document]) -> Scores:
-    """Each line is a text of its own. A word counts if it is in a name, whatever the name's edges."""
+    """Each line is a text of its own. A word counts if it is in a name, whatever its edges, and is no @handle."""
     counts = []
     for document in documents:
         start = 0
@@ -41,9 +41,9 @@ def name_word_scores(nlp: Language, documents: Iterable[Document]) -> Scores:
             gold = [
                 (own.start - start, own.end - start) for own in document.parts if 0 <= own.start - start < len(line)
             ]
-            doc = nlp(line)
+            gold, doc = [own for own in gold if line[own[0]] != "@"], nlp(line)
             extents = [own.extent for own in read_names(doc)]
-            words = [(token.idx, token.idx + len(token)) for token in doc if any(map(str.isalpha, token.text))]
+            words = [(token.idx, token.idx + len(token)) for token in doc if token.text[0].isalpha()]
             found = [word for word in words if _overlaps(word, extents)]
             right, recalled = sum(_overlaps(own, gold) for own in found), sum(_overlaps(own, found) for own in gold)
             counts.append(Counts(right, len(found), recalled, len(gold)))
@@ -62,7 +62,7 @@ def declension_scores(source: Source, split: str) -> Scores:
         forms: dict[tuple[str, str, str], set[str]] = {}
         for row in read_rows(source.root, name):
             gender, *marks = row.get("grammemes", "").split(",")
-            for own in GENDER_MARKS.get(gender, ()) if marks[:1] == ["ед"] and marks[-1] != "им" else ():
+            for own in GENDER_MARKS.get(gender, ()) if marks[:1] == ["ед"] and marks[-1] in _CASES else ():
                 forms.setdefault((row["lemma"].title(), _CASES[marks[-1]], own), set()).add(fold(row["word"]))
         right = sum(
             fold(inflect_name(lemma, case, gender=own)) in forms[lemma, case, own] for lemma, case, own in forms
