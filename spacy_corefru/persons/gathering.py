@@ -39,7 +39,7 @@ def _usual_parts(
     names: Sequence[PersonName], first: str | None, patronymic: str | None, last: str | None
 ) -> list[str | None]:
     """Those that the person goes by."""
-    if first and is_pet_name(fold(first)) and not any(name.first and name.patronymic for name in names):
+    if first and is_pet_name(fold(first)) and not any(name.first == first and name.patronymic for name in names):
         patronymic = None
     parts = {"first": first, "patronymic": patronymic, "last": last}
     if len(names) < MANY:
@@ -59,7 +59,8 @@ def gather(names: Sequence[PersonName]) -> Identity:
         _fullest(getattr(name, part) for name in own) for part in ("first", "patronymic", "last", "suffix")
     )
     # «Катя» and «Катерина Львовна» do not make a «Катя Львовна».
-    first = _fullest(name.first for name in own if name.patronymic and not is_initial(name.first or "А.")) or first
+    polite = [name.first for name in own if name.patronymic and name.first and not is_initial(name.first)]
+    first = _fullest(polite) if len(polite) * MANY > sum(bool(name.first) for name in own) else first
     nickname = _fullest(name.nickname for name in names)
     east_asian = first and last and is_east_asian(fold(last), fold(first))
     shown = (last, first) if east_asian else _usual_parts(own, first, patronymic, last)

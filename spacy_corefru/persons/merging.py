@@ -15,7 +15,7 @@ from .gathering import MANY
 from .pair_features import PairWeights, extended_features, pair_score
 from .variants import NEIGHBOURS, compatible_pairs, group_variants
 
-FAR_MORE = 8
+FAR_MORE, UNDISPUTED = 8, 5
 LOOKS = 4
 """Only when «Рощин» has joined «Глеб Рощин» can it show that he answers to «Глеб Ильич»."""
 SURE, VERY_SURE = 0.5, 0.8
@@ -94,7 +94,9 @@ def _chosen(entity: Entity, targets: list[Entity], options: list[Option], chance
     is_rarer = mine >= (MANY if has_words_of(best, entity.form) else FAR_MORE) * theirs
     is_risky = is_rarer or (not is_shorter and mine + theirs >= MANY)
     least = VERY_SURE if is_risky or UNRELATED in options[targets.index(best)].features else SURE
-    return best if chance >= least * (chance + rivals + chances[-1]) else None
+    # A family's surname is not given whole to one of them while another has a fair claim to it.
+    is_disputed = mine >= MANY and chance < UNDISPUTED * rivals
+    return best if chance >= least * (chance + rivals + chances[-1]) and not is_disputed else None
 
 
 def _are_comparable(one: Entity, other: Entity) -> bool:

@@ -31,3 +31,13 @@ def test_a_lead_joins_the_one_whom_scene_after_scene_names_in_full(nlp, scenes, 
 def test_two_familiar_names_side_by_side_stay_two(nlp):
     doc = nlp((scene("Пьер", 2) + "Наташа улыбнулась. ") * 10 + "— Пора, — сказал Пьер Наташе.")
     assert [span._.person.name for span in doc.spans["person_mentions"]][-2:] == ["Пьер", "Наташа"]
+
+
+def test_a_surname_that_two_men_bear_alike_is_not_given_whole_to_one(nlp):
+    story = "Приехал Илья Ростов. Приехал Николай Ростов. " + INTERLUDE + scene("Ростов", 15) + INTERLUDE
+    doc = nlp(story * 3)
+    assert {name: len(mentions) for name, mentions in cast(doc).items()} == {
+        "Илья Ростов": 3,
+        "Николай Ростов": 3,
+        "Ростов": 45,
+    }
