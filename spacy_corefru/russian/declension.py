@@ -20,7 +20,7 @@ POSSESSIVE_SURNAME = {MASC: re.compile(r"..(?:ов|ев|ин|цын)$"), FEM: re
 ADJECTIVAL = {MASC: re.compile(r"..(?:[кгхжшщчн]ий|ый|ой)$"), FEM: re.compile(r"..(?:ая|няя)$")}
 _UNSPELLABLE = re.compile(f"(?:[{VOWELS}гкхь]ь|[^{VOWELS}]й|[гкхжшщч]я)$")
 _VOWEL = re.compile(f"[{VOWELS}]")
-_IRREGULAR_STEMS = {name: word_table("name_stems")[name][0] for name in ("павел", "лев", "заяц")}
+_IRREGULAR_STEMS = {name: word_table("name_stems")[name][0] for name in ("павел", "лев", "заяц", "христос")}
 _STRESSED_ICH = ("ильич", "кузьмич", "лукич", "фомич")
 # No Russian stem ends so before -ин: «Болдуин», «Гудвин», «Франклин», «Маклафлин».
 _FOREIGN_IN = re.compile("(?:[уэю]|[длр]в|[кфп]л)ин$|^мак[^аеиоуыэюяс].*ин$")
@@ -123,7 +123,7 @@ def _noun(lemma: str, role: str, gender: str) -> list[Paradigm]:
 
 def _consonant_stems(lemma: str, role: str) -> list[str]:
     """With a fleeting vowel the stem is shorter: «Кравец, Кравца», «Коломиец, Коломийца»."""
-    if lemma in _IRREGULAR_STEMS and (role == FIRST or lemma == "заяц"):
+    if lemma in _IRREGULAR_STEMS and (role == FIRST or lemma in ("заяц", "христос")):
         return [_IRREGULAR_STEMS[lemma]]
     if role == FIRST and (stem := _pet_stem(lemma)):
         return [stem, lemma]
