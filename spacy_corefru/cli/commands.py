@@ -3,11 +3,11 @@
 import json
 import sys
 from argparse import Namespace
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, closing
 from itertools import chain
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from tqdm import tqdm
 
@@ -16,6 +16,7 @@ from ..formats.readers import list_files, read_files
 from ..formats.readers.records import InputSettings, Items, Problem, Record
 from ..formats.writers import JSON_EXTENSIONS, WRITERS, OutputSettings
 from ..formats.writers.json_lines import to_line
+from ..persons.known import KnownPeople
 from .destination import extension_of, open_output, refuse_other_format
 from .workers import Job, process
 
@@ -39,7 +40,7 @@ def write_documents(args: Namespace) -> int:
             refuse_other_format(args.save_text, JSON_EXTENSIONS, "--save-text writes JSON Lines, or one text to .txt")
             items = _saved(items, stack.enter_context(open_output(args.save_text, files)), args.save_text)
         results = stack.enter_context(closing(process(items, job, args.jobs)))
-        return _write(results, job, output)
+        return _write(results, job, KnownPeople([]), output)
 
 
 def _choice(args: Namespace) -> Choice:
@@ -80,23 +81,26 @@ def _saved(items: Items, output: BinaryIO, name: str) -> Items:
         yield item
 
 
-def _write(results: Iterable[str | Problem], job: Job, output: BinaryIO) -> int:
-    errors = written = 0
-    last = "\n"
-    quiet = not sys.stderr.isatty() or output.isatty()
-    output.write(job.writer.start(job.settings).encode())
-    for result in tqdm(results, unit=" documents", disable=quiet, delay=1, leave=False):
-        if isinstance(result, Problem):
-            errors += not result.is_warning
-            label = "warning: " if result.is_warning else ""
-            tqdm.write(f"corefru: {result.place}: {label}{result.message}", file=sys.stderr)
-            continue
-        output.write((result if last == "\n" else f"\n{result}").encode())
-        written, last = written + 1, result[-1:] or last
-    if errors and not written:
-        # Leaving by an exception keeps an earlier output file as it was.
-        raise SystemExit(1)
-    output.write(job.writer.end().encode())
+def _write(results: Iterable[Any], job: Job, known: KnownPeople, output: BinaryIO) -> int:
+    errors = 0
+
+    def pieces() -> Iterator[Any]:
+        nonlocal errors
+        has_any, quiet = False, not sys.stderr.isatty() or output.isatty()
+        for result in tqdm(results, unit=" documents", disable=quiet, delay=1, leave=False):
+            if isinstance(result, Problem):
+                errors += not result.is_warning
+                label = "warning: " if result.is_warning else ""
+                tqdm.write(f"corefru: {result.place}: {label}{result.message}", file=sys.stderr)
+                continue
+            has_any = True
+            if result is not None:
+                yield result
+        if errors and not has_any:
+            # Leaving by an exception keeps an earlier output file as it was.
+            raise SystemExit(1)
+
+    output.writelines(text.encode() for text in job.writer.whole(pieces(), job.settings, known))
     return 1 if errors else 0
 
 

@@ -1,11 +1,13 @@
 """Writing results for people and other programs. A format is a function and its row in `WRITERS`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import asdict, dataclass
+from itertools import chain
 from typing import Any, NamedTuple
 
 from spacy.tokens import Doc
 
+from ...persons.known import KnownPeople
 from ...rewrite.resolved import THRESHOLD, Resolved, resolve
 from . import report, tables
 from .conllu import to_conllu
@@ -20,6 +22,7 @@ class OutputSettings:
     delimiter: str = ","
     threshold: float | None = None
     quotations: bool = False
+    only_listed: bool = False
 
 
 class Entry(NamedTuple):
@@ -30,13 +33,20 @@ class Entry(NamedTuple):
     number: int
 
 
+def _in_turn(pieces: Iterable[str], settings: OutputSettings, known: KnownPeople) -> Iterator[str]:
+    """Each piece starts a line."""
+    last = "\n"
+    for piece in pieces:
+        yield piece if last == "\n" else f"\n{piece}"
+        last = piece[-1:] or last
+
+
 class Writer(NamedTuple):
-    """A file is its `start`, a piece for each document, and its `end`."""
+    """A worker makes a `piece` of plain data from each document, and `whole` turns those into the file."""
 
     extensions: tuple[str, ...]
-    piece: Callable[[Entry, OutputSettings], str]
-    start: Callable[[OutputSettings], str] = lambda settings: ""
-    end: Callable[[], str] = str
+    piece: Callable[[Entry, OutputSettings], Any]
+    whole: Callable[[Iterable[Any], OutputSettings, KnownPeople], Iterable[str]] = _in_turn
 
 
 def _resolved(entry: Entry, settings: OutputSettings) -> Resolved:
@@ -53,7 +63,7 @@ def _table(columns: tables.Row, rows: Callable[[Doc, Any], list[tables.Row]]) ->
         (".csv", ".tsv"),
         lambda entry, settings: tables.to_csv(rows(entry.doc, entry.id), settings.delimiter),
         # Excel reads a file as UTF-8 only if it starts with a byte order mark.
-        lambda settings: "\ufeff" + tables.to_csv([columns], settings.delimiter),
+        lambda pieces, settings, _: chain(["\ufeff" + tables.to_csv([columns], settings.delimiter)], pieces),
     )
 
 
@@ -74,8 +84,7 @@ WRITERS = {
         "html": Writer(
             (".html", ".htm"),
             lambda entry, _: report.to_article(entry.doc, entry.id),
-            lambda _: report.page_start(),
-            report.page_end,
+            lambda pieces, *_: chain([report.page_start()], pieces, [report.page_end()]),
         )
     },
 }
