@@ -128,6 +128,7 @@ def write_labels(folder, documents):
             if name.startswith(split)
         ]
         (folder / f"{corpus}.{split}.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    (folder / "chat.train.txt").write_text("# Messages\nспроси у ⟦Олега⟧\nНичоси, дождь\n", "utf-8")
     (folder / "fiction.casts.txt").write_text("train train0\nОлег Рогов; Глеб Котов\n", "utf-8")
     for kind in ("speech", "pronouns"):
         (folder / f"scenes.{kind}.txt").write_text(

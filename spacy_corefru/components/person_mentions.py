@@ -38,9 +38,13 @@ class PersonMentions(NetworkComponent):
         self.lattice: FeatureWeights | None = None
         """Its own weights for the lattice, if it does not use the bundled ones."""
 
+    @property
+    def _lattice_in_use(self) -> FeatureWeights:
+        return self.lattice or bundled_lattice()
+
     def to_arrays(self) -> Arrays:
         """The tagger's weights, and the lattice's."""
-        return super().to_arrays() | (self.lattice or bundled_lattice()).to_arrays(LATTICE)
+        return super().to_arrays() | self._lattice_in_use.to_arrays(LATTICE)
 
     def from_arrays(self, arrays: Arrays, origin: str) -> None:
         """A file with no weights for the lattice, as one of format 1, goes with the bundled ones."""
@@ -52,7 +56,7 @@ class PersonMentions(NetworkComponent):
         """The names of each Doc, which is left as it is."""
         texts = self.texts_of(docs)
         if not self.from_entities:
-            return find_names(texts, self.loaded_model, self.lattice or bundled_lattice(), self.lexicon)
+            return find_names(texts, self.loaded_model, self._lattice_in_use, self.lexicon)
         if not all(doc.has_annotation("ENT_IOB") for doc in docs if len(doc)):
             raise ValueError(
                 'person_mentions with method="ents" needs doc.ents. Put an entity recogniser before it, '
@@ -63,7 +67,7 @@ class PersonMentions(NetworkComponent):
 
     def parse(self, text: Text, ranges: Iterable[Range]) -> list[Mention]:
         """Parse names that something else found."""
-        return parse_names(text, ranges, self.loaded_model, self.lattice or bundled_lattice(), self.lexicon)
+        return parse_names(text, ranges, self.loaded_model, self._lattice_in_use, self.lexicon)
 
     def set_annotations(self, docs: Sequence[Doc], names: Sequence[Sequence[Mention]]) -> None:
         """Write what `predict` gave."""

@@ -18,7 +18,7 @@ from ..text.text import Text
 from .boundaries import INITIALS, Range, is_name, may_name, with_whole_edges
 from .context import Cue, context_cues
 from .elsewhere import IN_A_LONGER_NAME, IN_ANOTHER_FORM, Elsewhere
-from .pieces import ARTICLES, CLITICS, PARTICLES, TURKIC
+from .pieces import CLITICS, SMALL_WORDS
 from .proposals import LEAST_CHANCE, best_ranges, tagged_ranges
 from .tagging import Tagging
 from .weighing import Candidate, Evidence, options_of
@@ -26,7 +26,6 @@ from .weighing import Candidate, Evidence, options_of
 _DOUBT = 0.002
 """It is added to the probability of a case, role or gender, so that the grammar can always overrule the tagger."""
 _RARELY = 20
-_SMALL_WORDS = PARTICLES | ARTICLES | TURKIC.keys()
 
 
 class Lattice:
@@ -63,6 +62,10 @@ class Lattice:
         return self.tagging.in_name
 
     @cached_property
+    def _is_named(self) -> np.ndarray:
+        return self._in_name > MOSTLY
+
+    @cached_property
     def _verdicts(self) -> np.ndarray:
         """From -1 to 1: whether the other capitalised words with each word's stem seem to be names."""
         stems, title = self.text.stems, self.text.has("title")
@@ -72,15 +75,13 @@ class Lattice:
     @cached_property
     def _times_named(self) -> np.ndarray:
         """How many other words with each word's stem the tagger takes for names."""
-        is_named = self._in_name > MOSTLY
-        return np.bincount(self.text.stems, is_named)[self.text.stems] - is_named
+        return np.bincount(self.text.stems, self._is_named)[self.text.stems] - self._is_named
 
     def _propose(self) -> tuple[list[Range], list[Range]]:
         """The tagger's own cut, and all the ranges worth weighing."""
         text, (likeliest, possible) = self.text, tagged_ranges(self.tagging.tags)
-        is_named = self._in_name > MOSTLY
-        if is_named.any():
-            missed = text.has("title") & ~is_named & (self._times_named > 0) & ~text.has("letter")
+        if self._is_named.any():
+            missed = text.has("title") & ~self._is_named & (self._times_named > 0) & ~text.has("letter")
             possible += [(i, i + 1) for i in np.flatnonzero(missed).tolist()]
         whole = {own: with_whole_edges(text, *own, self.lexicon) for own in possible}
         wider = (
@@ -125,7 +126,7 @@ class Lattice:
             "range: that it begins here": math.log(tags[0][1] / (tags[0][1] + tags[0][2])) / 3,
             "range: that it goes on": sum([math.log(inside / (begin + inside)) for _, begin, inside in tags[1:]]) / 3,
         }
-        for sense in name.options.uses[name.odds.index(max(name.odds))]:
+        for sense in name.best_senses:
             features |= {
                 f"range: {key}": features.get(f"range: {key}", 0) + value
                 for key, value in self.sense_features[start, end][sense].items()
@@ -156,7 +157,7 @@ class Lattice:
     def _unlike_elsewhere(self, name: Candidate) -> float:
         """«сказала Варенька Левину» is one name only if «Левину» is a woman's surname, as it is nowhere else."""
         times = {self.text.key(i): int(self._times_named[i]) for i in range(name.start, name.end)}
-        senses = [name.options.senses[i] for i in name.options.uses[name.odds.index(max(name.odds))]]
+        senses = [name.options.senses[i] for i in name.best_senses]
         counts = ((times.get(own.form[0], 0), self._elsewhere.times_read_as(own)) for own in senses)
         # The count of readings has this mention's own, and a long text may repeat a slip.
         unlike = (named for named, read in counts if read <= 1 + named / _RARELY)
@@ -175,7 +176,7 @@ def _fit(name: Candidate) -> float:
 def _kind_of(word: Word, is_cased: bool) -> str:
     if word.may_be("mark"):
         return f"mark {word.key[:1]}"
-    if word.key in _SMALL_WORDS or word.key in CLITICS:
+    if word.key in SMALL_WORDS or word.key in CLITICS:
         return "particle"
     if word.may_be("latin") or len(word.key) <= 2 or word.key.endswith("."):
         return "Latin word" if word.may_be("latin") else "initial"

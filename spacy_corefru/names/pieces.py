@@ -11,6 +11,7 @@ from ..russian.word_lists import word_list
 PARTICLES, ARTICLES, CLITICS = (word_list("particles", label) for label in ("particle", "article", "clitic"))
 TURKIC = {word: gender for gender in GENDERS for word in word_list("particles", gender)}
 """The gender that each word for "son of" or "daughter of" shows."""
+SMALL_WORDS = PARTICLES | ARTICLES | TURKIC.keys()
 SENIORITY = re.compile(r"(старш|младш)(ий|его|ему|им|ем|ая|ей|ую)|(ст|мл)\.?|(sr|jr)\.?")
 ROMAN = re.compile("X{0,3}(?:IX|IV|V?I{0,3})")
 _ORDINALS = ("перв", "втор", "трет", "четверт", "пят", "шест", "седьм", "восьм", "девят", "десят")

@@ -49,10 +49,8 @@ def read_string(name: str, gender: str | None, case: str | None) -> tuple[Candid
             address, words, gender = lemma, words[1:], gender or lexicon.address_gender(lemma)
     if not (options := options_of(" ".join(words), bundled_lattice())).readings:
         raise ValueError(f"{name!r} has no name in it.")
-    candidate, cases = (
-        Candidate(0, 1, options, ALONE, bundled_lattice()),
-        CASES if case is None else [CASES[_case_index(case)]],
-    )
+    candidate = Candidate(0, 1, options, ALONE, bundled_lattice())
+    cases = CASES if case is None else [CASES[_case_index(case)]]
     candidate.weigh(ALONE, [gender in (None, own) and own_case in cases for own, own_case in CELLS])
     return candidate, address
 
@@ -79,7 +77,7 @@ def inflect_reading(reading: Reading, case: int) -> str:
     """The name in a case, given by its place in `CASES`."""
     words = reading.words()
     if reading.family:
-        return reading.write([_family(words[0], case)], "")
+        return reading.write([inflect_family(words[0], case)], "")
     for i, (piece, part) in enumerate(zip(reading.cut.pieces, reading.parts, strict=True)):
         if not (piece.initial or piece.marker or (reading.east_asian and i + 1 < len(words))):
             particles, _, word = words[i].rpartition(" ")
@@ -111,7 +109,8 @@ def _inflect_word(word: str, role: str, gender: str, case: int) -> str:
     return stem + ("ёй" if form == "ильей" else form[shared:])
 
 
-def _family(plural: str, case: int) -> str:
+def inflect_family(plural: str, case: int) -> str:
+    """A surname in the plural («Котовы») in a case, given by its place in `CASES`."""
     if re.search("(?:[оеё]в|[иы]н)ы$", plural):
         return plural[:-1] + ["ы", "ых", "ым", "ых", "ыми", "ых"][case]
     if plural.endswith("ие"):

@@ -136,6 +136,11 @@ class Candidate:
         """The likeliest reading."""
         return self.options.readings[self.odds.index(max(self.odds))]
 
+    @property
+    def best_senses(self) -> tuple[int, ...]:
+        """Those of the likeliest reading, by their places in `Options.senses`."""
+        return self.options.uses[self.odds.index(max(self.odds))]
+
     def case_chances(self) -> list[float]:
         """The probability of each case."""
         totals, total = [0.0] * len(CASES), sum(self.odds)

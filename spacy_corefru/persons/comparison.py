@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import Levenshtein
 
-from ..names.pieces import ARTICLES, PARTICLES, TURKIC
+from ..names.pieces import SMALL_WORDS
 from ..names.record import Form
 from ..russian.dictionary import CACHE_SIZE
 from ..russian.diminutives import formal_names, patronymic_stem
@@ -20,7 +20,6 @@ IDENTICAL, VARIANT, RELAXED, INITIAL, MISSING, MISMATCH = RELATIONS = (
 )
 PARTS = ("first", "patronymic", "last")
 RELAXED_EDITS = 3
-_SMALL_WORDS = PARTICLES | ARTICLES | TURKIC.keys()
 
 
 def is_initial(part: str) -> bool:
@@ -68,7 +67,7 @@ def relation(one: str, other: str, part: str) -> str:
 def keys(text: str, part: str) -> tuple[frozenset[str], ...]:
     """For each word of a name part, the keys that its other shapes share with it."""
     words = re.split("[ -]", text)
-    words = [word for word in words if word not in _SMALL_WORDS] or words
+    words = [word for word in words if word not in SMALL_WORDS] or words
     if part == "first":
         return tuple(frozenset(map(_spelling, {word} | formal_names(word))) for word in words)
     if part == "patronymic":

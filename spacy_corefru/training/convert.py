@@ -30,7 +30,7 @@ from ..russian.lexicon import default_lexicon
 from ..text.text import Text
 from .corpora.casts import CAST, read_casts
 from .corpora.document import Document, GoldName
-from .corpora.labelled import LABELLED, labels_folder, read_labelled, read_scenes
+from .corpora.labelled import LABELLED, labels_folder, read_chat, read_labelled, read_scenes
 from .corpora.sources import CORPORA, Source, unpack
 from .titled_novels import with_titles
 from .vectors import build_vectors
@@ -87,6 +87,8 @@ def convert(corpora: Path, lists: Path, work: Path, teacher_name: str) -> None:
             docs = nlp.pipe((to_doc(nlp, document) for document in documents), batch_size=16)
             DocBin(docs=docs).to_disk(work / "corpus" / f"{name}.spacy")
             print(f"{name}: {len(documents)} documents", flush=True)
+    messages = teacher.pipe(to_doc(teacher, message) for message in read_chat(sources[0], "train"))
+    DocBin(docs=messages).to_disk(work / "corpus" / "chat.train.spacy")
     convert_speech({source.corpus: source for source in sources}, blank, work / "corpus")
     splits = sorted(path.stem for path in (work / "corpus").glob("*.train.spacy") if path.stem != NAME_LISTS)
     build_vectors(teacher.vocab, read_docs(Vocab(), work / "corpus", splits), work / "vectors.npz")
@@ -108,11 +110,10 @@ def convert_speech(sources: dict[str, Source], nlp: Language, folder: Path) -> N
     write("dostoevsky.train.passages", (own for novel in novels for own in _speech_passages(novel)))
     for corpus, split in product(LABELLED, ("train", "dev")):
         write(f"{corpus}.{split}.speech", read_labelled(sources[corpus], split))
-    for split in ("train", "dev"):
-        books = [(nlp.make_doc(book.text), cast) for book, cast in read_casts(sources["fiction"], split)]
-        for doc, cast in books:
-            doc.user_data[CAST] = cast
-        DocBin(docs=(doc for doc, _ in books), store_user_data=True).to_disk(folder / f"fiction.{split}.casts.spacy")
+    books = [(nlp.make_doc(book.text), cast) for book, cast in read_casts(sources["fiction"], "train")]
+    for doc, cast in books:
+        doc.user_data[CAST] = cast
+    DocBin(docs=(doc for doc, _ in books), store_user_data=True).to_disk(folder / "fiction.train.casts.spacy")
     write("fiction.train.books", read_labelled(sources["fiction"], "train.books"))
     for kind in ("speech", "pronouns"):
         write(

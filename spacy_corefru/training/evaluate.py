@@ -22,7 +22,7 @@ from .chain_measures import Judged, chain_scores, curve, link_scores, replacemen
 from .convert import read_docs, to_doc
 from .corpora.document import Document
 from .corpora.factrueval import read_book
-from .corpora.labelled import LABELLED, read_labelled
+from .corpora.labelled import LABELLED, read_chat, read_labelled
 from .corpora.sources import Source
 from .name_measures import declension_scores, name_word_scores, whole_characters
 from .speech_measures import labelled_scores, novel_scores, reference_scores
@@ -35,6 +35,7 @@ PARTS = (
     "nerel",
     "runormas",
     "taiga",
+    "chat",
     "name_lists",
     "speech",
     "rucoco",
@@ -131,6 +132,9 @@ def _name_scores(nlp: Language, sources: dict[str, Source], split: str, converte
     if part == "runormas":
         references = read_docs(nlp.vocab, converted, [f"runormas.{split}"]) if converted else None
         return nominative_scores(partial(_normals, nlp), references) if references else {}
+    if part == "chat":
+        messages = read_chat(sources["taiga"], split)
+        return name_word_scores(nlp, messages) if messages else {}
     if split not in sources[part].splits():
         return {}
     if part == "name_lists":

@@ -4,11 +4,13 @@ import random
 from collections.abc import Iterator, Sequence
 
 from spacy.language import Language
-from spacy.tokens import Doc, Span
+from spacy.tokens import Doc, Span, Token
 from spacy.training import Example
 
 from ..document.gold import NAME_PARTS, UNSURE
 from ..document.names import MENTIONS
+from ..names.boundaries import may_name
+from ..russian.morphology import analyse
 from .convert import NAME_LISTS, read_docs
 from .editing import splice
 from .name_maker import NameMaker
@@ -16,6 +18,7 @@ from .templates import NAMES, PEOPLE, from_templates
 
 RENAMED_DOCUMENTS = 0.25
 LOWER_CASE, UPPER_CASE, WRAPPED = 0.05, 0.025, 0.06
+MISTYPED, CAPITALISED = 0.04, 0.06
 TEMPLATES_PER_DOCUMENT = 2
 HELD_OUT = 7
 
@@ -36,15 +39,16 @@ def name_examples(nlp: Language, folder: str, shares: dict[str, float], seed: in
     templates = from_templates(nlp, maker, NAMES, PEOPLE)
     while True:
         (split,) = rng.choices(list(splits), list(shares.values()))
-        doc = varied(nlp, rng.choice(splits[split]), maker, rng, rng.random() < RENAMED_DOCUMENTS, 1)
+        doc, is_chat = rng.choice(splits[split]), split.startswith("chat")
+        doc = varied(nlp, doc, maker, rng, rng.random() < RENAMED_DOCUMENTS, 3 if is_chat else 1)
         yield Example(doc, doc)
-        for _ in range(TEMPLATES_PER_DOCUMENT):
+        for _ in range(0 if is_chat else TEMPLATES_PER_DOCUMENT):
             doc = varied(nlp, next(templates), maker, rng, False, 3)
             yield Example(doc, doc)
 
 
 def varied(nlp: Language, doc: Doc, maker: NameMaker, rng: random.Random, rename: bool, boost: int) -> Doc:
-    """The document with other names, in another letter case, or wrapped into lines; mostly as it is."""
+    """The document with other names, in another letter case, wrapped into lines or with odd words; mostly as it is."""
     draw = rng.random() / boost
     respell = str.lower if draw < LOWER_CASE else str.upper if draw < LOWER_CASE + UPPER_CASE else str
     edits, people = [], dict[tuple[str, str], dict[str, str]]()
@@ -56,6 +60,7 @@ def varied(nlp: Language, doc: Doc, maker: NameMaker, rng: random.Random, rename
             if token.whitespace_:
                 line_end = Doc(doc.vocab, words=[token.text, "\n"], spaces=[False, False])
                 edits.append((token.i, token.i + 1, line_end))
+    edits = edits or _odd_words(doc, rng, boost)
     if not edits and respell is str:
         return doc
     edited, moved = splice(doc, sorted(edits, key=lambda edit: edit[0]), respell)
@@ -75,3 +80,29 @@ def varied(nlp: Language, doc: Doc, maker: NameMaker, rng: random.Random, rename
             if start < end
         ]
     return edited
+
+
+def _odd_words(doc: Doc, rng: random.Random, boost: int) -> list[tuple[int, int, Doc]]:
+    """Edits that make common words look like names, by a slip («Прийдется») or a capital («Архиепископ»)."""
+    named = {token.i for key in (MENTIONS, UNSURE) for span in doc.spans.get(key, ()) for token in span}
+    common = [token for token in doc if token.i not in named and token.is_alpha and len(token) > 3]
+    draw, respelt = rng.random() / boost, {}
+    if draw < MISTYPED:
+        # A noun with a slip can be told from a surname by nothing.
+        others = (token for token in common if token.pos_ not in ("", "NOUN", "PROPN"))
+        respelt = {token: _mistyped(token.text, rng) for token in others if token.is_title or rng.random() < 0.1}
+    elif draw < MISTYPED + CAPITALISED:
+        nouns = {token: analyse(token.text) for token in common if token.pos_ == "NOUN" and token.is_lower}
+        plain = {token: word for token, word in nouns.items() if not may_name(word)}
+        chosen = {word.lemma for word in plain.values() if rng.random() < (0.4 if word.mostly("anim") else 0.04)}
+        respelt = {token: token.text.title() for token, word in plain.items() if word.lemma in chosen}
+    return [(token.i, token.i + 1, _in_place_of(token, word)) for token, word in respelt.items()]
+
+
+def _mistyped(word: str, rng: random.Random) -> str:
+    i = rng.randrange(1, len(word))
+    return word[:i] + rng.choice(("", word[i] * rng.randint(2, 4), rng.choice("аоеиуыя"))) + word[i + 1 :]
+
+
+def _in_place_of(token: Token, word: str) -> Doc:
+    return Doc(token.vocab, words=[word], spaces=[bool(token.whitespace_)], pos=[token.pos_], morphs=[str(token.morph)])

@@ -14,6 +14,7 @@ from ..document.groups import span_at
 from ..document.index import PERSONS
 from ..document.names import MENTIONS
 from ..models.syntax import CATEGORIES
+from ..names.strings import inflect_family
 from ..names.word_features import looks_slavic
 from ..russian.declension import (
     FEM,
@@ -43,7 +44,6 @@ FORMATS = {form: float(frequency) for form, frequency in read_rows("name_formats
 `I` is a first name that does not decline.
 """
 _ROLES = dict.fromkeys("FDVXHGI", FIRST) | dict.fromkeys("LYNKQWO", LAST) | {"P": PATRONYMIC}
-_FAMILY_ENDINGS = dict(zip(CASES, ("ы", "ых", "ым", "ых", "ыми", "ых"), strict=True))
 _NUMERALS = ("I", "II", "III", "IV", "VI", "VIII", "XIV")
 LISTED_SHARE = 0.25
 
@@ -127,7 +127,7 @@ class NameMaker:
                 )
             elif letter == "Q":
                 own = lemma + "ы" if form == "Q" else feminine(lemma) if gender == FEM else lemma
-                pieces.append(MadePiece(lemma.title() + _FAMILY_ENDINGS[case], own.title(), role))
+                pieces.append(MadePiece(inflect_family(lemma.title() + "ы", CASES.index(case)), own.title(), role))
             elif letter == "V":
                 pet = parts["D"]
                 pieces.append(MadePiece(re.sub("а$", "", re.sub("я$", "ь", pet)).title(), pet.title(), role))

@@ -1,5 +1,6 @@
 """The measures of names beside factRuEval's: a novel's cast, the name words of posts, and declension."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 
@@ -18,6 +19,7 @@ from .corpora.sources import Source
 
 LEADING_CHARACTERS = 20
 WHOLE = 0.9
+_WORD = re.compile(r"\S+")
 _CASES = dict(zip(("рд", "дт", "вн", "тв", "пр"), CASE_NAMES[1:], strict=True))
 
 
@@ -36,11 +38,9 @@ def name_word_scores(nlp: Language, documents: Iterable[Document]) -> Scores:
     """Each line is a text of its own. A word counts if it is in a name, whatever its edges, and is no @handle."""
     counts = []
     for document in documents:
-        start = 0
+        start, name_words = 0, _name_words(document)
         for line in document.text.splitlines(keepends=True):
-            gold = [
-                (own.start - start, own.end - start) for own in document.parts if 0 <= own.start - start < len(line)
-            ]
+            gold = [(low - start, high - start) for low, high in name_words if 0 <= low - start < len(line)]
             gold, doc = [own for own in gold if line[own[0]] != "@"], nlp(line)
             extents = [own.extent for own in read_names(doc)]
             words = [(token.idx, token.idx + len(token)) for token in doc if token.text[0].isalpha()]
@@ -49,6 +49,11 @@ def name_word_scores(nlp: Language, documents: Iterable[Document]) -> Scores:
             counts.append(Counts(right, len(found), recalled, len(gold)))
             start += len(line)
     return summary(counts)
+
+
+def _name_words(document: Document) -> list[tuple[int, int]]:
+    words = (word for own in document.names for word in _WORD.finditer(document.text, own.start, own.end))
+    return [(own.start, own.end) for own in document.parts] or [word.span() for word in words]
 
 
 def _overlaps(extent: tuple[int, int], others: list[tuple[int, int]]) -> bool:

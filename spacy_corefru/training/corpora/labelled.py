@@ -1,4 +1,4 @@
-"""The project's own labels of speech, which a model made: on passages of the corpora, and on scenes that it wrote."""
+"""The project's own labels, which a model made: on passages of the corpora, and on scenes and chat that it wrote."""
 
 import json
 import re
@@ -62,3 +62,15 @@ def _name_at(text: str, at: int) -> re.Match[str] | None:
     name, word = _NAME.match(text, at), analyse(text[slice(*_word_at(text, at))])
     is_common = word.may_be("known") and not (word.may_be("Name") or word.may_be("Surn") or word.may_be("Patr"))
     return None if word.key in PRONOUNS or (is_common and (word.may_be("anim") or word.chance("nomn") > 0.2)) else name
+
+
+def read_chat(source: Source, split: str) -> list[Document]:
+    """The messages of a split, which are labelled only with their names. `source` is any corpus."""
+    file, documents = labels_folder(source) / f"chat.{split}.txt", []
+    for line in file.read_text("utf-8").splitlines()[1:] if file.exists() else ():
+        document = Document(f"message {len(documents)}", "")
+        for place, piece in enumerate(re.split("[⟦⟧]", line)):
+            start, document.text = len(document.text), document.text + piece
+            document.names += [GoldName(start, len(document.text))] * (place % 2)
+        documents.append(document)
+    return documents
