@@ -92,7 +92,7 @@ def build_parser() -> argparse.ArgumentParser:
         command.add_argument("--no-nouns", action="store_true", help="faster, with no descriptions or chains of things")
         command.add_argument("--no-quotes", action="store_true", help="faster, with no speakers, and worse in dialogue")
     add = commands["annotate"].add_argument
-    formats = ["jsonl", "csv", "mentions-csv", "quotes-csv", "conllu"]
+    formats = ["jsonl", "csv", "mentions-csv", "quotes-csv", "network-csv", "conllu"]
     add("--format", choices=formats, help="csv has a row per person (default: by the output's extension, else jsonl)")
     add("--delimiter", choices=[",", ";"], default=",", metavar="MARK", help="for CSV; Russian Excel expects ';'")
     add = commands["resolve"].add_argument

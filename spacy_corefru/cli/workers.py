@@ -44,7 +44,7 @@ class _Worker:
             return [
                 item
                 if isinstance(item, Problem)
-                else self.job.writer.piece(Entry(next(docs), item.id, number), self.job.settings)
+                else self.job.writer.piece(Entry(next(docs), item.id, number, item.id == item.place), self.job.settings)
                 for number, item in batch
             ]
         except WeightsError:

@@ -9,7 +9,7 @@ from spacy.tokens import Doc
 
 from ...persons.known import KnownPeople
 from ...rewrite.resolved import THRESHOLD, Resolved, resolve
-from . import report, tables
+from . import network, report, tables
 from .conllu import to_conllu
 from .json_lines import FORMAT_VERSION, to_line, to_record
 
@@ -31,6 +31,8 @@ class Entry(NamedTuple):
     doc: Doc
     id: Any
     number: int
+    id_is_place: bool = False
+    """Whether the id is the path of its file, perhaps with a line, and not one that the user gave."""
 
 
 def _in_turn(pieces: Iterable[str], settings: OutputSettings, known: KnownPeople) -> Iterator[str]:
@@ -74,7 +76,14 @@ WRITERS = {
         "csv": _table(tables.PERSON_COLUMNS, tables.person_rows),
         "mentions-csv": _table(tables.MENTION_COLUMNS, tables.mention_rows),
         "quotes-csv": _table(tables.QUOTE_COLUMNS, tables.quote_rows),
-        "conllu": Writer((".conllu", ".conll"), lambda entry, _: to_conllu(*entry)),
+        "network-csv": Writer(
+            (".csv", ".tsv"),
+            lambda entry, _: network.read_presence(entry.doc),
+            lambda pieces, settings, known: network.to_edge_table(
+                pieces, known, settings.only_listed, settings.delimiter
+            ),
+        ),
+        "conllu": Writer((".conllu", ".conll"), lambda entry, _: to_conllu(entry.doc, entry.id, entry.number)),
     },
     "resolve": {
         "jsonl": Writer(JSON_EXTENSIONS, _resolved_line),
@@ -83,8 +92,8 @@ WRITERS = {
     "report": {
         "html": Writer(
             (".html", ".htm"),
-            lambda entry, _: report.to_article(entry.doc, entry.id),
-            lambda pieces, *_: chain([report.page_start()], pieces, [report.page_end()]),
+            lambda entry, _: report.to_article(entry.doc, entry.id, entry.id_is_place),
+            lambda pieces, settings, known: report.to_page(pieces, known, settings.only_listed),
         )
     },
 }
