@@ -57,6 +57,7 @@ workflows:
     - fit-name-lattice
     - fit-name-coref
     - fit-name-coref-published
+    - fit-linker
     - fit-pronoun-pretrain
     - fit-pronoun-anaphora
     - fit-noun-coref
@@ -70,6 +71,7 @@ workflows:
     - fit-name-lattice
     - fit-name-coref
     - fit-name-coref-published
+    - fit-linker
     - fit-pronoun-pretrain
     - fit-pronoun-anaphora
     - fit-noun-coref
@@ -124,6 +126,15 @@ commands:
     deps: [configs/name_coref_published.cfg, "${vars.work}/corpus"]
     outputs: ["${vars.work}/name_coref_published"]
 
+  - name: fit-linker
+    help: Fit the weights that link people across documents.
+    script:
+      - >-
+        python -m spacy_corefru.training fit-linker --corpora "${vars.corpora}" --lists "${vars.lists}"
+        --work "${vars.work}"
+    deps: ["${vars.work}/name_coref"]
+    outputs: ["${vars.work}/people_linker.npz"]
+
   - name: fit-pronoun-pretrain
     help: Pre-train the pronoun ranker on the teacher's syntax and on made pronouns.
     script: ['python -m spacy_corefru.training fit --config configs/pronoun_pretrain.cfg --work "${vars.work}"']
@@ -157,7 +168,7 @@ commands:
   - name: export
     help: Write the weights that ship.
     script: ['python -m spacy_corefru.training export --work "${vars.work}" --weights "${vars.weights}"']
-    deps: ["${vars.work}/noun_coref", "${vars.work}/quote_speakers", "${vars.work}/pronoun_roles"]
+    deps: ["${vars.work}/noun_coref", "${vars.work}/quote_speakers", "${vars.work}/pronoun_roles", "${vars.work}/people_linker.npz"]
     outputs: ["${vars.weights}"]
     no_skip: true
 

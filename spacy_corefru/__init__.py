@@ -5,20 +5,26 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from .components.extensions import register_extensions
-    from .components.pipeline import load
+    from .components.pipeline import collect_people, load
     from .document.person import Person
     from .document.quote import Quote
     from .formats.writers.notebook import show
+    from .formats.writers.people import write_people
     from .models.defaults import accurate_model
     from .models.weights import WeightsError
     from .names.record import PersonName
     from .names.strings import inflect_name, parse_name
+    from .persons.collection import CollectedPerson, Collection
     from .persons.strings import same_person
     from .rewrite.resolved import resolve
 
 _HOMES = {
     "register_extensions": "components.extensions",
     "load": "components.pipeline",
+    "collect_people": "components.pipeline",
+    "write_people": "formats.writers.people",
+    "Collection": "persons.collection",
+    "CollectedPerson": "persons.collection",
     "accurate_model": "models.defaults",
     "Person": "document.person",
     "Quote": "document.quote",

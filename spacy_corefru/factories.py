@@ -121,15 +121,19 @@ def make_person_mentions(
     default_score_weights={"persons_f": 1.0, "persons_p": 0.0, "persons_r": 0.0},
 )
 def make_name_coref(
-    nlp: Language, name: str, method: str, known_people: list[dict[str, Any]], cluster_prefix: str
+    nlp: Language, name: str, method: str, known_people: list[dict[str, Any]] | str, cluster_prefix: str
 ) -> Any:
     """The component that joins names into persons, by this method."""
     from .components.name_coref import NameCoref
+    from .formats.readers.people import read_people
+    from .persons.known import KnownPeople
+    from .persons.rows import rows_of_entries
     from .published.literal_clustering import LiteralNameCoref
 
     _require_method("name_coref", method, "default", "published")
     kind = LiteralNameCoref if method == "published" else NameCoref
-    return kind(nlp.vocab, name, known_people=known_people, cluster_prefix=cluster_prefix)
+    known = read_people(known_people) if isinstance(known_people, str) else KnownPeople(rows_of_entries(known_people))
+    return kind(nlp.vocab, name, known=known, cluster_prefix=cluster_prefix)
 
 
 @Language.factory(

@@ -1,12 +1,14 @@
 """Runs against a real local Spark session, where the `spark` extra is installed."""
 
+import csv
 import json
 import os
 import sys
 
 import pytest
-from support import COUPLE, NEWS, TALK, needs_transformer
+from support import COUPLE, COURT, NEWS, TALK, needs_transformer
 
+from spacy_corefru import collect_people, load, write_people
 from spacy_corefru.components.pipeline import load_pipeline
 from spacy_corefru.formats.writers.json_lines import to_record
 
@@ -43,6 +45,28 @@ def test_spark_runs_the_transformer(session):
     (pronoun,), (plain,) = row.corefru.pronouns, to_record(load_pipeline(None, accurate=True)(COUPLE))["pronouns"]
     assert pronoun.score == pytest.approx(plain["score"], abs=2e-3)
     assert [own.text for own in pronoun.antecedents] == [own["text"] for own in plain["antecedents"]]
+
+
+@pytest.mark.parametrize("people", [None, "list.csv"])
+def test_linking_gives_what_a_plain_run_gives(session, folder, people):
+    from spacy_corefru.spark import link_people, with_persons
+
+    (folder / "list.csv").write_text("id,ФИО,Отдел\n7,Орлова Анна,музей\n8,Рощин Глеб,склад\n", "utf-8")
+    texts = [NEWS, COURT, TALK, COUPLE, "Хирург Игорь Назаров ждал Иванова.", "Губернатор Игорь Назаров уехал.", TALK]
+    frame = session.createDataFrame(list(enumerate([*texts, None])), "id int, text string").repartition(3)
+    linked, plain = link_people(frame, people=people), collect_people(load(people=people), texts)
+    write_people(plain, "plain.csv")
+    with open("plain.csv", encoding="utf-8-sig", newline="") as file:
+        header, *rows = csv.reader(file)
+    assert (linked.people.columns, sorted(list(map(str, row)) for row in linked.people.collect())) == (
+        header,
+        sorted(rows),
+    )
+    ids = {(row.document, row.person): row.id for row in linked.appearances.collect()}
+    annotated = with_persons(frame, people=people).where("text is not null").orderBy("id").collect()
+    assert [[ids[row.id, own.id] for own in row.corefru.persons] for row in annotated] == plain.ids
+    assert annotated[1].corefru.persons[0].listed == ({"Отдел": "музей"} if people else None)
+    assert [tuple(row) for row in linked.errors.collect()] == [(7, "the text is null")]
 
 
 def test_a_filter_on_the_error_annotates_each_row_once(session, capsys):

@@ -13,34 +13,43 @@ from tqdm import tqdm
 
 from ..components.pipeline import Choice, load_pipeline
 from ..formats.readers import list_files, read_files
+from ..formats.readers.people import read_people
 from ..formats.readers.records import InputSettings, Items, Problem, Record
 from ..formats.writers import JSON_EXTENSIONS, WRITERS, OutputSettings
 from ..formats.writers.json_lines import to_line
 from ..persons.known import KnownPeople
 from .destination import extension_of, open_output, refuse_other_format
-from .workers import Job, process
+from .workers import Job, Worker, process
 
 EXAMPLE = Path(__file__).parent.parent / "example.txt"
 
 
 def write_documents(args: Namespace) -> int:
-    """Run `annotate`, `resolve` or `report`, and give the exit status."""
+    """Run `annotate`, `people`, `resolve` or `report`, and give the exit status."""
     files = list(list_files([*args.files, *[str(EXAMPLE)] * args.example]))
     if not files:
         raise ValueError(f"there are no files in {', '.join(args.files)}")
     items = read_files(files, InputSettings(args.input_format, args.text_field, args.id_field, args.encoding))
     format, items = _choose_format(args, files, items)
     delimiter = "\t" if extension_of(args.output) == ".tsv" else args.delimiter
-    job = Job(args.command, OutputSettings(format, delimiter, args.threshold, args.rewrite_quotations), _choice(args))
+    settings = OutputSettings(format, delimiter, args.threshold, args.rewrite_quotations, args.only_listed)
+    job, inputs = Job(args.command, settings, _choice(args), _people(args)), [*files, *filter(None, [args.people])]
     with ExitStack() as stack:
-        output = stack.enter_context(open_output(args.output, files))
+        output = stack.enter_context(open_output(args.output, inputs))
         if args.save_text:
             if Path(args.save_text).resolve() == Path(args.output or "-").resolve():
                 raise ValueError("--save-text and the output are the same file")
             refuse_other_format(args.save_text, JSON_EXTENSIONS, "--save-text writes JSON Lines, or one text to .txt")
-            items = _saved(items, stack.enter_context(open_output(args.save_text, files)), args.save_text)
-        results = stack.enter_context(closing(process(items, job, args.jobs)))
-        return _write(results, job, KnownPeople([]), output)
+            items = _saved(items, stack.enter_context(open_output(args.save_text, inputs)), args.save_text)
+        worker = Worker(job)  # A pipeline that cannot be loaded fails here, and not in every process.
+        if args.only_listed and not worker.nlp.known.rows:
+            raise ValueError("--only-listed needs a list with someone on it; give --people")
+        results = stack.enter_context(closing(process(items, worker, args.jobs)))
+        return _write(results, job, worker.nlp.known, output)
+
+
+def _people(args: Namespace) -> KnownPeople | None:
+    return None if args.people is None else read_people(args.people)
 
 
 def _choice(args: Namespace) -> Choice:
@@ -110,7 +119,7 @@ def evaluate(args: Namespace) -> int:
     from ..training.corpora.coreference import read_rucoco_file
     from ..training.evaluate import judge
 
-    nlp, documents, status = load_pipeline(*_choice(args)), [], 0
+    nlp, documents, status = load_pipeline(*_choice(args), known=_people(args)), [], 0
     for name in list_files(args.files):
         try:
             documents.append(read_rucoco_file(Path(name)))

@@ -16,7 +16,12 @@ EXAMPLES = {
   corefru annotate news/ -o persons.csv
   corefru annotate news/ --format quotes-csv -o quotes.csv
   corefru annotate feed.jsonl --text-field body --id-field url --jobs 2 -o out.jsonl
+  corefru annotate feed.jsonl --people watch.xlsx --only-listed -o hits.csv
   cat article.txt | corefru annotate - --format conllu""",
+    "people": """
+  corefru people feed.jsonl --id-field url -o people.csv
+  corefru people today.jsonl --people people.csv -o updated.csv
+  corefru people feed.jsonl --format mentions-csv -o mentions.csv""",
     "resolve": """
   corefru resolve article.txt
   corefru resolve article.txt --accurate
@@ -28,6 +33,7 @@ EXAMPLES = {
 }
 SUMMARIES = {
     "annotate": "list the persons, pronoun links and quotations of each document",
+    "people": "make one list of the people of all the documents",
     "resolve": "replace pronouns with the names and nouns that they stand for",
     "report": "make a page to read, with the persons marked",
     "evaluate": "score the links against files in RuCoCo's JSON format",
@@ -64,6 +70,7 @@ def _add_input_options(command: argparse.ArgumentParser) -> None:
     add("--id-field", metavar="NAME", help="the field that names a record (default: its file and line)")
     add("--input-format", choices=READERS, help="default: by the file's extension, else by how it starts")
     add("--encoding", type=_encoding, help="for a file whose encoding is not recognised")
+    add("--only-listed", action="store_true", help="keep only the people of --people, and the documents that name them")
     add("--jobs", type=_jobs, default=1, metavar="N", help="the number of processes (default: 1)")
 
 
@@ -86,6 +93,7 @@ def build_parser() -> argparse.ArgumentParser:
         else:
             command.add_argument("files", nargs="*", metavar="FILE", help="files or folders; - is standard input")
             _add_input_options(command)
+        command.add_argument("--people", metavar="LIST", help="a CSV or xlsx table that says who is who")
         add = command.add_mutually_exclusive_group().add_argument
         add("--accurate", action="store_true", help="use a transformer: far fewer errors, and far slower")
         add("--model", metavar="PIPELINE", help="a saved or installed one, in place of the bundled")
@@ -94,7 +102,10 @@ def build_parser() -> argparse.ArgumentParser:
     add = commands["annotate"].add_argument
     formats = ["jsonl", "csv", "mentions-csv", "quotes-csv", "network-csv", "conllu"]
     add("--format", choices=formats, help="csv has a row per person (default: by the output's extension, else jsonl)")
-    add("--delimiter", choices=[",", ";"], default=",", metavar="MARK", help="for CSV; Russian Excel expects ';'")
+    add = commands["people"].add_argument
+    add("--format", choices=["csv", "mentions-csv"], help="a row per person (the default), or per mention")
+    for add in (commands[name].add_argument for name in ("annotate", "people")):
+        add("--delimiter", choices=[",", ";"], default=",", metavar="MARK", help="for CSV; Russian Excel expects ';'")
     add = commands["resolve"].add_argument
     add("--format", choices=["text", "jsonl"], help="default: text for one text, else jsonl")
     add("--threshold", type=_probability, help="the lowest score of a link that is replaced")

@@ -8,11 +8,15 @@ from multiprocessing import Pipe, Process, parent_process
 from multiprocessing.connection import Connection, wait
 from typing import Any
 
+from spacy.tokens import Doc
+
 from ..components.pipeline import Choice, ReloadingPipeline
+from ..document.persons import read_persons
 from ..formats.readers.records import Problem, Record
 from ..formats.writers import WRITERS, Entry, OutputSettings, Writer
 from ..limits import batches
 from ..models.weights import WeightsError
+from ..persons.known import KnownPeople
 
 BATCH_CHARACTERS = 100_000
 BATCH_RECORDS = 200
@@ -27,6 +31,7 @@ class Job:
     command: str
     settings: OutputSettings
     pipeline: Choice
+    people: KnownPeople | None = None
 
     @property
     def writer(self) -> Writer:
@@ -34,18 +39,17 @@ class Job:
         return WRITERS[self.command][self.settings.format]
 
 
-class _Worker:
-    def __init__(self, job: Job) -> None:
-        self.job, self.nlp = job, ReloadingPipeline(job.pipeline)
+class Worker:
+    """It turns each record of a batch into the writer's piece, a `Problem`, or `None` if it is to be left out."""
 
-    def __call__(self, batch: _Batch) -> list[str | Problem]:
+    def __init__(self, job: Job) -> None:
+        self.job, self.nlp = job, ReloadingPipeline(job.pipeline, job.people)
+
+    def __call__(self, batch: _Batch) -> list[Any]:
         try:
             docs = iter(self.nlp.many([item.text for _, item in batch if isinstance(item, Record)]))
             return [
-                item
-                if isinstance(item, Problem)
-                else self.job.writer.piece(Entry(next(docs), item.id, number, item.id == item.place), self.job.settings)
-                for number, item in batch
+                item if isinstance(item, Problem) else self._piece(next(docs), item, number) for number, item in batch
             ]
         except WeightsError:
             raise
@@ -54,10 +58,17 @@ class _Worker:
                 return [result for numbered in batch for result in self([numbered])]
             return [Problem(batch[0][1].place, str(error) or type(error).__name__)]
 
+    def _piece(self, doc: Doc, record: Record, number: int) -> Any:
+        # Linking may find a listed person in a document that, by itself, shows none.
+        needs_a_hit = self.job.settings.only_listed and self.job.command != "people"
+        if needs_a_hit and all(person.listed is None for person in read_persons(doc)):
+            return None
+        return self.job.writer.piece(Entry(doc, record.id, number, record.id == record.place), self.job.settings)
+
 
 def _serve(link: Connection, job: Job) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    worker, parent = _Worker(job), parent_process()
+    worker, parent = Worker(job), parent_process()
     while parent and parent.sentinel not in wait([link, parent.sentinel]):
         try:
             link.send(worker(link.recv()))
@@ -69,9 +80,8 @@ def _size(numbered: tuple[int, Record | Problem]) -> int:
     return len(numbered[1].text) if isinstance(numbered[1], Record) else 0
 
 
-def process(items: Iterable[Record | Problem], job: Job, jobs: int) -> Generator[str | Problem, None, None]:
-    """The written piece or the problem of each item, in order, from `jobs` processes."""
-    worker = _Worker(job)  # A pipeline that cannot be loaded fails here, and not in every process.
+def process(items: Iterable[Record | Problem], worker: Worker, jobs: int) -> Generator[Any, None, None]:
+    """What the worker gives for each item, in order, from `jobs` processes like it."""
     work = batches(enumerate(items, 1), _size, BATCH_RECORDS, BATCH_CHARACTERS)
     if jobs == 1:
         for batch in work:
@@ -83,7 +93,7 @@ def process(items: Iterable[Record | Problem], job: Job, jobs: int) -> Generator
         for _ in range(jobs):
             ours, theirs = Pipe()
             with theirs:
-                child = Process(target=_serve, args=(theirs, job))
+                child = Process(target=_serve, args=(theirs, worker.job))
                 child.start()
                 children[ours] = child
         yield from _share_out(work, list(children))
@@ -95,7 +105,7 @@ def process(items: Iterable[Record | Problem], job: Job, jobs: int) -> Generator
             child.join()
 
 
-def _share_out(work: Iterable[_Batch], idle: list[Any]) -> Iterator[str | Problem]:
+def _share_out(work: Iterable[_Batch], idle: list[Any]) -> Iterator[Any]:
     """A worker has one batch at a time. Results that are ready early wait for their turn."""
     numbered, most_early, turn = enumerate(work), 3 * len(idle), 0
     busy: dict[Any, int] = {}

@@ -1,6 +1,5 @@
 """The `name_coref` component."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import count
 from typing import Any, NamedTuple
@@ -29,7 +28,9 @@ from ..names.bundled import bundled_lattice, bundled_tagger
 from ..names.finding import find_names, parse_names
 from ..names.record import Form, Mention
 from ..persons.aliases import comparable_forms
+from ..persons.casting import find_cast
 from ..persons.clustering import cluster, judge_by
+from ..persons.entities import Pin
 from ..persons.gathering import gather
 from ..persons.known import KnownPeople
 from ..persons.merging import Names
@@ -60,12 +61,10 @@ class NameCoref(Trainable):
     name_pairs = staticmethod(name_pairs)
     has_entities = True
 
-    def __init__(
-        self, vocab: Vocab, name: str, *, known_people: Sequence[Mapping[str, Any]], cluster_prefix: str
-    ) -> None:
+    def __init__(self, vocab: Vocab, name: str, *, known: KnownPeople, cluster_prefix: str) -> None:
         super().__init__(vocab, Linear(1, len(self.features)), name)
         self.model.ops = OPS
-        self.known, self.cluster_prefix = KnownPeople(known_people), cluster_prefix
+        self.known, self.cluster_prefix = known, cluster_prefix
         self.parse: Callable[[Text, Iterable[Range]], list[Mention]] = _parse_by_bundled
         """What parses gold names in training."""
         self.entity_weights = FeatureWeights({})
@@ -89,23 +88,23 @@ class NameCoref(Trainable):
             casts.append(Cast(self._persons(text, mentions), new_names))
         return casts
 
-    def cluster(self, text: Text, mentions: Sequence[Mention], forms: Sequence[Form]) -> list[list[int]]:
+    def cluster(
+        self, text: Text, mentions: Sequence[Mention], forms: Sequence[Form], pins: Mapping[Form, Pin]
+    ) -> list[list[int]]:
         """The mentions of each person, by their indexes."""
-        return cluster(Names(text, mentions, forms, self.weights), judge_by(self.entity_weights))
+        return cluster(Names(text, mentions, forms, self.weights, pins), judge_by(self.entity_weights))
 
     def _persons(self, text: Text, mentions: list[Mention]) -> list[StoredPerson]:
-        forms = comparable_forms(text, mentions)
-        clusters = self.cluster(text, mentions, forms)
-        known = self.known.identify([{forms[i] for i in members} for members in clusters])
-        unused_ids = (free for free in map("P{}".format, count(1)) if free not in self.known.people)
-        by_id: dict[str | int, list[int]] = defaultdict(list)
-        for id, members in zip(known, clusters, strict=True):
-            by_id[next(unused_ids) if id is None else id] += members
+        unused_ids = (free for free in map("P{}".format, count(1)) if free not in self.known.rows)
         persons = []
-        for id, members in by_id.items():
-            own = [mentions[i] for i in sorted(members)]
+        for own, row, is_declared in find_cast(text, mentions, self.cluster, self.known):
+            identity = gather([mention.name for mention in own])
             extents = [text.extent(mention.start, mention.end) for mention in own]
-            persons.append(StoredPerson(id, gather([mention.name for mention in own]), extents))
+            if row is None:
+                persons.append(StoredPerson(next(unused_ids), identity, extents))
+            else:
+                identity = row.corrected(identity) if row.is_declared and row.cells else identity
+                persons.append(StoredPerson(row.id, identity, extents, self.known.own_cells(row), is_declared))
         return persons
 
     def set_annotations(self, docs: Sequence[Doc], casts: Sequence[Cast]) -> None:

@@ -1,7 +1,9 @@
 """The whole pipeline, as the command line and Spark run it."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from os import PathLike
+from os.path import abspath
 from typing import Any, NamedTuple
 
 import spacy
@@ -9,8 +11,12 @@ from spacy.language import Language
 from spacy.tokenizer import Tokenizer
 from spacy.tokens import Doc
 
+from ..document.appearances import read_appearances
 from ..limits import MOST_CHARACTERS, too_long
 from ..models.defaults import accurate_model
+from ..persons.collection import Collection, collect
+from ..persons.known import KnownPeople
+from .name_coref import NameCoref
 from .trainable import NetworkComponent
 
 COMPONENTS = ("person_mentions", "name_coref", "pronoun_anaphora", "noun_coref", "quote_speakers")
@@ -39,12 +45,37 @@ def bundled_configs(accurate: bool) -> dict[str, dict[str, Any]]:
     return {factory: {"model": accurate_model(factory)} if factory in on_transformer else {} for factory in COMPONENTS}
 
 
-def load(*, accurate: bool = False, nouns: bool = True, quotes: bool = True) -> Language:
-    """A pipeline of all five components, as the command line runs it. `accurate` uses the transformer."""
-    return load_pipeline(None, nouns, quotes, accurate)
+def load(
+    *, accurate: bool = False, nouns: bool = True, quotes: bool = True, people: str | PathLike[str] | None = None
+) -> Language:
+    """A pipeline of all five components, as the command line runs it.
+
+    `accurate` uses the transformer, and `people` is the file of a list of people.
+    """
+    nlp = load_pipeline(None, nouns, quotes, accurate)
+    if people is not None:
+        nlp.replace_pipe("name_coref", "name_coref", config={"known_people": abspath(people)})
+    return nlp
 
 
-def load_pipeline(model: str | None, nouns: bool = True, quotes: bool = True, accurate: bool = False) -> Language:
+def name_corefs(nlp: Language) -> list[NameCoref]:
+    """The components that join names. It is a `ValueError` if there is none."""
+    if pipes := [pipe for _, pipe in nlp.pipeline if isinstance(pipe, NameCoref)]:
+        return pipes
+    raise ValueError("a list of people needs a pipeline with name_coref")
+
+
+def collect_people(nlp: Language, texts: Iterable[str | Doc]) -> Collection:
+    """Annotate the texts, and link their persons into one list, which starts from the pipeline's own if it has one."""
+    if isinstance(texts, str | Doc):
+        raise TypeError("Give an iterable of texts, not one text.")
+    known = name_corefs(nlp)[-1].known
+    return collect([read_appearances(doc) for doc in nlp.pipe(texts, batch_size=64)], known)
+
+
+def load_pipeline(
+    model: str | None, nouns: bool = True, quotes: bool = True, accurate: bool = False, known: KnownPeople | None = None
+) -> Language:
     """A saved or installed pipeline, or the bundled components. A transformer is loaded now, so as to fail early."""
     if model and accurate:
         raise ValueError("a saved pipeline has its own encoder, so give either it or accurate")
@@ -59,6 +90,9 @@ def load_pipeline(model: str | None, nouns: bool = True, quotes: bool = True, ac
         nlp.remove_pipe(name)
     for pipe in (pipe for _, pipe in nlp.pipeline if isinstance(pipe, NetworkComponent) and pipe.is_accurate):
         pipe.texts_of([nlp.make_doc("")])
+    if known is not None:
+        for joiner in name_corefs(nlp):
+            joiner.known = known
     if isinstance(nlp.tokenizer, Tokenizer):
         nlp.tokenizer.max_cache_size = TOKENIZER_CACHE
         nlp.tokenizer.token_match = nlp.tokenizer.token_match or _MANY_MARKS.match
@@ -74,13 +108,19 @@ class ReloadingPipeline:
 
     most_new_strings = 200_000
 
-    def __init__(self, choice: Choice) -> None:
-        self._choice = choice
+    def __init__(self, choice: Choice, known: KnownPeople | None = None) -> None:
+        """`known` takes the place of the pipeline's own list of people."""
+        self._choice, self._known = choice, known
         self._load()
 
     def _load(self) -> None:
-        self._nlp = load_pipeline(*self._choice)
+        self._nlp = load_pipeline(*self._choice, known=self._known)
         self._first_strings = len(self._nlp.vocab.strings)
+
+    @property
+    def known(self) -> KnownPeople:
+        """The list of people in use, which may be empty."""
+        return next((pipe.known for _, pipe in self._nlp.pipeline if isinstance(pipe, NameCoref)), KnownPeople())
 
     def __call__(self, text: str) -> Doc:
         return self.many([text])[0]

@@ -124,8 +124,16 @@ class Annotations:
 
     def person(self, doc: Doc, i: int) -> Person:
         """The public record of a person."""
-        id, identity, mentions = self.persons[i]
-        return Person(id, *identity, doc, mentions, self.pronouns[i], self.descriptions[i])
+        id, identity, mentions, listed, _ = self.persons[i]
+        return Person(
+            id,
+            *identity,
+            None if listed is None else dict(listed),
+            doc,
+            mentions,
+            self.pronouns[i],
+            self.descriptions[i],
+        )
 
 
 _KEPT: "WeakKeyDictionary[Doc, Annotations]" = WeakKeyDictionary()

@@ -25,6 +25,8 @@ class Person:
     gender: str | None
     addresses: tuple[str, ...]
     descriptors: tuple[str, ...]
+    listed: dict[str, str] | None = field(hash=False)
+    """If a list of people has the person, the cells of their row under the user's own headers."""
     _doc: Doc = field(repr=False, compare=False)
     _mentions: Sequence[Extent] = field(repr=False, hash=False)
     _pronouns: Sequence[Extent] = field(repr=False, hash=False)

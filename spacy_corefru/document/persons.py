@@ -19,6 +19,9 @@ class StoredPerson(NamedTuple):
     id: str | int
     identity: Identity
     mentions: list[Extent]
+    listed: dict[str, str] | None = None
+    """The user's own cells of the person's row, if a list of people has one."""
+    is_declared: bool = False
 
 
 def has_persons(doc: Doc) -> bool:
@@ -39,6 +42,8 @@ def read_persons(doc: Doc) -> list[StoredPerson]:
                 addresses=tuple(row["addresses"]), descriptors=tuple(row["descriptors"])
             ),
             [(start, end) for start, end in row["mentions"]],
+            row.get("listed"),
+            row.get("is_declared", False),
         )
         for row in attrs.get("persons", ())
     ]
@@ -47,7 +52,11 @@ def read_persons(doc: Doc) -> list[StoredPerson]:
 def write_persons(doc: Doc, persons: Sequence[StoredPerson], prefix: str) -> None:
     """`prefix` is that of the clusters. The Doc must hold the names."""
     group = doc.spans[MENTIONS]
-    rows = [{"id": id, **identity._asdict(), "mentions": mentions} for id, identity, mentions in persons]
+    rows = [
+        {"id": id, **identity._asdict(), "mentions": mentions}
+        | ({} if listed is None else {"listed": listed, "is_declared": is_declared})
+        for id, identity, mentions, listed, is_declared in persons
+    ]
     kept = {key: value for key, value in group.attrs.items() if key != "outdated"}
     group.attrs = kept | {"persons": rows, "prefix": prefix}
 

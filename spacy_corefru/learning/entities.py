@@ -62,12 +62,12 @@ def fit_entities(gold: Sequence[GoldNames], pair_weights: PairWeights) -> Featur
     choices, weights = Choices(), None
     for _ in range(ROUNDS):
         for names, labels in texts:
-            cluster(names, _recorder(choices, labels, judge_by(weights) if weights else None))
+            cluster(names, recorder(choices, labels, judge_by(weights) if weights else None))
         weights = choices.fit(PENALTY, weights)
     return weights or FeatureWeights({})
 
 
-def _recorder(choices: Choices, labels: Sequence[str], leader: Judge | None) -> Judge:
+def recorder(choices: Choices, labels: Sequence[str], leader: Judge | None) -> Judge:
     """A judge that adds what it is asked to `choices`, and answers as `leader` does, or else by the gold."""
     persons: dict[tuple[int, ...], str] = {}
     sizes = Counter(labels)

@@ -66,7 +66,7 @@ class Form(NamedTuple):
     gender: str = ""
 
     @classmethod
-    def of(cls, name: PersonName) -> "Form":
-        """That of a parsed name."""
+    def of(cls, name: PersonName | Identity) -> "Form":
+        """That of a parsed name, or of a person."""
         parts = (name.first, name.patronymic, name.last, name.nickname, name.suffix, name.gender)
         return cls(*(fold(part or "") for part in parts))

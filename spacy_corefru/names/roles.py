@@ -146,6 +146,8 @@ def _compound_readings(form: str, weights: FeatureWeights) -> Readings:
                 manner = "declined" if half != head else "nominative" if ending.cases & 1 else "undeclined"
                 joined = ending._replace(lemma=f"{half}-{ending.lemma}", cases=cases & ending.cases)
                 joined = joined.with_feature(f"{manner} half of a {role}{', which declines' * declines}", weights)
+                if role == FIRST and joined.lemma in word_list("double_names"):
+                    joined = joined.with_feature("a usual double name", weights)
                 own.append(joined.with_feature(f"{standing(half, role, gender)} half of a {role}", weights))
     return readings
 

@@ -18,6 +18,9 @@ from .weighing import Candidate, Evidence, options_of
 LONGEST_STRING = 200
 _FULL_CASE_NAMES = ("nominative", "genitive", "dative", "accusative", "instrumental", "prepositional")
 _CASES = {name: i for names in (CASE_NAMES, CASES, _FULL_CASE_NAMES) for i, name in enumerate(names)}
+_LETTER = re.compile(r"[^\W\d_]")
+# «Иванов, Пётр Ильич» is one name as a catalogue writes it.
+_SEVERAL_NAMES = re.compile(r"\w\w\W*\sи\s+\w\w|;|\s\S+,\s*\S+\s+\S")
 ALONE = Evidence("alone")
 """A name on its own is mostly in the nominative: «Иванова» is a woman, not a genitive."""
 
@@ -28,20 +31,27 @@ def _case_index(case: str) -> int:
     return _CASES[case.lower()]
 
 
-def read_string(name: str, gender: str | None, case: str | None) -> tuple[Candidate, str | None]:
-    """A name on its own, weighed by what `gender` and `case` say of it; and its address."""
+def require_one_name(name: str) -> None:
+    """Raise a `ValueError` if the string is plainly not one person's name. It is far quicker than parsing."""
     if not isinstance(name, str):
         raise TypeError(f"A name is a string, not {type(name).__name__}.")
     if len(name) > LONGEST_STRING:
         raise ValueError(f"A name has at most {LONGEST_STRING} characters; use the pipeline for a text.")
+    if not _LETTER.search(name):
+        raise ValueError(f"{name!r} has no name in it.")
+    if _SEVERAL_NAMES.search(name.strip()):
+        raise ValueError(f"{name!r} is several names; give one at a time.")
+    first = name.split()[0]
+    if first.isupper() and len(first) <= 4 and fold(clean(first)) in default_lexicon().organisations:
+        raise ValueError(f"{name!r} is an organisation, not a person.")
+
+
+def read_string(name: str, gender: str | None, case: str | None) -> tuple[Candidate, str | None]:
+    """A name on its own, weighed by what `gender` and `case` say of it; and its address."""
+    require_one_name(name)
     if gender not in (None, *GENDERS):
         raise ValueError(f'{gender!r} is not a gender. Use "masc", "fem" or None.')
     words, lexicon, address = clean(name).split(), default_lexicon(), None
-    # «Иванов, Пётр Ильич» is one name as a catalogue writes it.
-    if re.search(r"\w\w\W*\sи\s+\w\w|;|\s\S+,\s*\S+\s+\S", clean(name).strip()):
-        raise ValueError(f"{name!r} is several names; give one at a time.")
-    if words and words[0].isupper() and len(words[0]) <= 4 and fold(words[0]) in lexicon.organisations:
-        raise ValueError(f"{name!r} is an organisation, not a person.")
     if len(words) > 1:
         word = analyse(words[0])
         lemma = short_address(word.key) or word.lemma

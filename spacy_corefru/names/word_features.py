@@ -29,7 +29,7 @@ Scored = tuple[tuple[str, ...], float]
 _Spelling = tuple[str, int, tuple[str, ...]]
 """A word's suffix, its syllables, and what else it is."""
 
-_KOREAN_SURNAMES = word_list("surnames", "russian korean")
+_KOREAN_SURNAMES, _STRESSED_SURNAMES = word_list("surnames", "russian korean"), word_list("surnames", "stressed")
 # The first that matches names the suffix.
 _SUFFIXES = re.compile(
     "..(?:(?P<ov>[ое]в)|(?P<ova>[ое]ва)|(?P<in>ин|цын)|(?P<ina>ина|цына)|(?P<sky>[сцз]кий)|(?P<skoy>[сцз]кой)"
@@ -59,6 +59,8 @@ def standing(lemma: str, role: str, gender: str) -> str:
     if role == FIRST and (common := common_genders(lemma)):
         return COMMON if gender in common else OTHER_GENDER
     if role == PATRONYMIC and is_common_patronymic(lemma) or role == LAST and lemma in _KOREAN_SURNAMES:
+        return COMMON
+    if role == LAST and lemma.endswith("ой" if gender == MASC else "ая") and lemma[:-2] + "ой" in _STRESSED_SURNAMES:
         return COMMON
     if (role, gender) in entries or (role == PATRONYMIC and patronymic_stem(lemma)[1]):
         return LISTED

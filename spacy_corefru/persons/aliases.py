@@ -27,6 +27,13 @@ def _alike(cyrillic: str, latin: str) -> bool:
     return sum(words) / len(words) >= ALIKE
 
 
+def _unbroken(forms: list[Form]) -> list[Form]:
+    """A scanned book keeps the hyphens of its line ends: «Рощин-ский» is the «Рощинский» of the other pages."""
+    parts = {part for form in set(forms) for part in form[:3]}
+    whole = {part: joined for part in parts if "-" in part and (joined := part.replace("-", "")) in parts}
+    return [Form(*(whole.get(part, part) for part in form)) for form in forms] if whole else forms
+
+
 def _in_their_roles(forms: list[Form]) -> list[Form]:
     """An unfamiliar word by itself shows no role, so «Хуанг» is the surname that it is in «Дженсен Хуанг»."""
     full = [form for form in set(forms) if form.first and form.last]
@@ -47,7 +54,7 @@ def comparable_forms(text: Text, mentions: Sequence[Mention]) -> list[Form]:
     forms = [Form.of(mention.name) for mention in mentions]
     # A court's «ФИО3» is one person throughout, whatever gender a verb beside it seems to show.
     forms = [form._replace(gender="") if form.last[-1:].isdigit() else form for form in forms]
-    forms = _in_their_roles(forms)
+    forms = _in_their_roles(_unbroken(forms))
     glossed: dict[tuple[str, str], set[Form]] = {}
     for i in range(1, len(mentions)):
         name, gloss = mentions[i - 1], mentions[i]

@@ -5,16 +5,30 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
+from typing import NamedTuple
 
 from ..names.record import Form, Mention
+from ..names.word_features import UNLISTED, looks_slavic, standing
+from ..russian.declension import FIRST, LAST, MASC, PATRONYMIC
 from ..russian.diminutives import is_pet_name
 from .comparison import contradicts, is_initial, within
 
 UNRELATED = "unrelated"
 """The feature of two entities with no word in common."""
 _OFTEN = 10
-_SCALES = (30, 300, 3000)
+PAGE = 300
+_SCALES = (30, PAGE, 3000)
 """In words: about a sentence or two, a page and a scene."""
+
+
+class Pin(NamedTuple):
+    """The row that a list of people gives to a name."""
+
+    id: str | int
+    is_declared: bool
+    is_ignored: bool
+    form: Form | None
+    """The row's own name, if those who join this one must agree with it."""
 
 
 class Entity:
@@ -22,15 +36,30 @@ class Entity:
 
     def __init__(self, variants: list[int], forms: list[Form], members: list[int], mentions: Sequence[Mention]) -> None:
         self.variants, self.forms, self.members, self._mentions = variants, forms, members, mentions
+        self.pin: Pin | None = None
+        self.is_contested = False
+        """Whether it is surely one of several others, though it has joined none as a whole."""
 
     def joined(self, other: "Entity") -> "Entity":
         """The one that has the names of both."""
         members = sorted(self.members + other.members)
-        return Entity(self.variants + other.variants, self.forms + other.forms, members, self._mentions)
+        entity = Entity(self.variants + other.variants, self.forms + other.forms, members, self._mentions)
+        entity.pin = max(filter(None, (self.pin, other.pin)), key=lambda pin: pin.is_declared, default=None)
+        return entity
 
     def contradicts(self, other: "Entity") -> bool:
-        """Whether any name of one contradicts any of the other."""
+        """Whether any name of one contradicts any of the other, or a list of people keeps them apart."""
+        if (self.pin or other.pin) and (self._is_kept_from(other) or other._is_kept_from(self)):
+            return True
         return any(contradicts(mine, theirs) for mine in self.forms for theirs in other.forms)
+
+    def _is_kept_from(self, other: "Entity") -> bool:
+        """Two rows are two people. And where the town «Владимир» is ignored, «Владимир Котов» is still a person."""
+        if not self.pin or not self.pin.is_declared:
+            return False
+        if other.pin:
+            return self.pin.id != other.pin.id
+        return self.pin.is_ignored and not within(other.form, self.form)
 
     @cached_property
     def form(self) -> Form:
@@ -127,6 +156,7 @@ def _related_features(one: Entity, other: Entity, pair_odds: float) -> dict[str,
         "mentions": math.log(min(len(one.members), 50)) / 2,
         "mentions of the other": math.log(min(len(other.members), 50)) / 2,
         "the other is named once": len(other.members) == 1,
+        "the other is named once, oddly": len(other.members) == 1 and len(one.members) > 1 and _is_odd(other.form),
         "quoted": one.quoted_share,
         "the other is quoted": other.quoted_share,
         "the other goes by one word": any(sum(map(bool, form[:3])) == 1 for form in other.forms),
@@ -152,10 +182,38 @@ def _related_features(one: Entity, other: Entity, pair_odds: float) -> dict[str,
     return features
 
 
+def _is_odd(form: Form) -> bool:
+    """Whether a word of it is no known name, nor like one. A long text has a few misread names, as «Лиза Да»."""
+    parts = ((form.first, FIRST), (form.patronymic, PATRONYMIC), (form.last * (not looks_slavic(form.last)), LAST))
+    return any(standing(word, role, form.gender or MASC) == UNLISTED for word, role in parts if word.isalpha())
+
+
+def echo_features(one: Entity, other: Entity, echoes: list[int]) -> dict[str, float]:
+    """`echoes` are the places where the other words of `other`'s name stand alone, as yet in no person.
+
+    «Котов» is likelier to be «Глеб Котов» than «Илья Котов» if a bare «Глеб» keeps turning up on his pages.
+    """
+    places, kind = sorted(other.places + echoes), shape_of(one.form)
+    features = {
+        "echoes": math.log1p(len(echoes)) / 2,
+        "no echo, and named once": len(places) == 1,
+        "mentions with echoes": math.log(len(places)) / 2,
+        "outnumbers the other with its echoes": max(math.log(len(one.members) / len(places)), 0) / 2,
+    }
+    gaps = _gaps(one.places, places)
+    features |= {f"share within {words} words of an echo": _share(gaps, words) for words in _SCALES}
+    size = math.log(min(len(one.members), 50)) / 3
+    return {f"{own}: {name}": value * size for name, value in features.items() if value for own in ("frequent", kind)}
+
+
+def _share(gaps: list[int], words: int) -> float:
+    return sum(gap <= words for gap in gaps) / len(gaps)
+
+
 def _meetings(one: Entity, other: Entity) -> dict[str, float]:
     """A hero's full name comes in among the hero's mentions, and a namesake's in some footnote."""
     gaps, first_gap = _gaps(other.places, one.places), _gaps(one.places[:1], other.places)[0]
-    pages = {place // _SCALES[1] for place, gap in zip(_sample(other.places), gaps, strict=True) if gap <= _SCALES[1]}
+    pages = {place // PAGE for place, gap in zip(_sample(other.places), gaps, strict=True) if gap <= PAGE}
     return {
         "bias": 1,
         f"met within {next((words for words in _SCALES if min(gaps) <= words), 'more')} words": 1,
@@ -175,8 +233,8 @@ def _nearness(places: list[int], others: list[int]) -> dict[str, float]:
     mine, theirs = _gaps(places, others), _gaps(others, places)
     features = {"distance": math.log1p(min(mine)) / 3}
     for words in _SCALES:
-        features[f"share within {words} words"] = sum(gap <= words for gap in mine) / len(mine)
-        features[f"the other's share within {words} words"] = sum(gap <= words for gap in theirs) / len(theirs)
+        features[f"share within {words} words"] = _share(mine, words)
+        features[f"the other's share within {words} words"] = _share(theirs, words)
     return features
 
 

@@ -76,3 +76,11 @@ def gather(names: Sequence[PersonName]) -> Identity:
         addresses=tuple(dict.fromkeys(name.address for name in names if name.address)),
         descriptors=tuple(dict.fromkeys(name.descriptor for name in names if name.descriptor)),
     )
+
+
+def fullest_identity(identities: Sequence[Identity]) -> Identity:
+    """That of one person, from what each of several texts says. It has no titles."""
+    if len(identities) == 1:
+        return identities[0]
+    names = (PersonName(*own[1:7], normal=own.name) for own in identities)
+    return gather(list(names))

@@ -1,79 +1,160 @@
-"""The user's list of known people, which gives one person the same id in every text."""
+"""The user's list of people, which says who is who in every text."""
 
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from functools import cached_property, lru_cache
 from itertools import product
-from typing import Any
 
 from ..names.record import Form
-from ..names.strings import parse_name
-from .comparison import MISSING, contradicts, is_initial, keys, relations, shares_a_name, within
-
-
-@dataclass(frozen=True)
-class KnownPerson:
-    id: str | int
-    forms: tuple[Form, ...]
-    """The name, then the aliases."""
-
-
-def _index_keys(form: Form) -> set[str]:
-    parts = [
-        (text, part) for text, part in ((form.last, "last"), (form.first, "first")) if text and not is_initial(text)
-    ]
-    return {key for text, part in parts for word in keys(text, part) for key in word} | {form.nickname} - {""}
-
-
-def _read_entry(entry: Mapping[str, Any]) -> KnownPerson:
-    if not isinstance(entry, Mapping) or not {"id", "name"} <= set(entry) <= {"id", "name", "aliases", "gender"}:
-        raise ValueError('it needs the keys "id" and "name", and may have "aliases" and "gender"')
-    if not isinstance(entry["id"], str | int) or not isinstance(aliases := entry.get("aliases", []), list | tuple):
-        raise ValueError('"id" is a string or an integer, and "aliases" is a list')
-    name = parse_name(entry["name"], gender=entry.get("gender"), case="nom")
-    names = [name, *(parse_name(alias, gender=name.gender, case="nom") for alias in aliases)]
-    return KnownPerson(entry["id"], tuple(Form.of(replace(own, gender=name.gender)) for own in names))
+from ..russian.dictionary import CACHE_SIZE
+from ..russian.diminutives import common_genders
+from .appearance import Appearance, in_usual_roles
+from .clustering import judge_by
+from .columns import Columns
+from .comparison import MISMATCH, MISSING, RELAXED, contradicts, is_initial, relation, relations, shares_a_name, within
+from .entities import Pin
+from .gathering import MANY
+from .linking import Candidates, bundled_linker
+from .rows import Row, sound_of, words_of
+from .traces import Trace, block_of, block_of_word
 
 
 class KnownPeople:
-    def __init__(self, entries: Sequence[Mapping[str, Any]]) -> None:
-        self.people: dict[str, KnownPerson] = {}
-        self._index: dict[str, list[KnownPerson]] = defaultdict(list)
-        for number, entry in enumerate(entries, 1):
-            try:
-                person = _read_entry(entry)
-                if self.people.setdefault(str(person.id), person) is not person:
-                    raise ValueError("an earlier entry has the same id")
-            except (TypeError, ValueError) as error:
-                raise ValueError(f"Entry {number} of known_people, {entry!r}, cannot be used: {error}") from error
-            for key in set().union(*map(_index_keys, person.forms)):
-                self._index[key].append(person)
+    """A row that the user declares is obeyed. One that `corefru people` wrote is found again by its evidence."""
 
-    def identify(self, clusters: Sequence[set[Form]]) -> list[str | int | None]:
-        """The id of each cluster that is one known person and no other. Several can have one id."""
-        ids: list[str | int | None] = []
-        for forms in clusters:
-            listed = {
-                person.id: person for form in forms for key in _index_keys(form) for person in self._index.get(key, ())
-            }
-            matches = [person.id for person in listed.values() if _is_known_as(forms, person)]
-            ids.append(matches[0] if len(matches) == 1 else None)
-        claims: dict[str | int, list[Form]] = defaultdict(list)
-        for id, forms in zip(ids, clusters, strict=True):
-            if id is not None:
-                claims[id] += forms
+    def __init__(self, rows: Sequence[Row] = (), columns: Columns | None = None) -> None:
+        """`columns` are those of the rows' table, if they come from one."""
+        self.rows, self.columns = {str(row.id): row for row in rows}, columns or Columns()
+        self.has_evidence = any(row.evidence.spellings or row.evidence.place for row in rows)
+        self.by_place = {row.evidence.place: row for row in reversed(rows) if row.evidence.place}
+        self._fitting = lru_cache(CACHE_SIZE // 4)(self._find_fitting)
+        self.seen_before = lru_cache(CACHE_SIZE // 16)(self._find_seen_before)
+
+    def __reduce__(self) -> tuple:
+        return KnownPeople, (list(self.rows.values()), self.columns)
+
+    def own_cells(self, row: Row) -> dict[str, str]:
+        """Those of a row that are under the user's own headers."""
+        return {header: "".join(row.cells[i : i + 1]).strip() for header, i in self.columns.own.items()}
+
+    @cached_property
+    def _index(self) -> dict[str, list[Row]]:
+        """The declared rows by the sound of each word of their names, and by the key of each whole name."""
+        index = defaultdict(list)
+        for row in (row for row in self.rows.values() if row.is_declared):
+            names = [words_of(name) for name in row.names]
+            for key in {*(sound_of(word) for words in names for word in words), *map(_whole_key, names)}:
+                index[key].append(row)
+        return index
+
+    @cached_property
+    def _by_text(self) -> dict[str, list[Row]]:
+        index = defaultdict(list)
+        for place, row in self.by_place.items():
+            index[place.partition("-")[0]].append(row)
+        return index
+
+    @cached_property
+    def _by_block(self) -> dict[str, list[Row]]:
+        """The rows that have evidence, by the block of each word that may be the head of a name."""
+        index = defaultdict(list)
+        for row in (row for row in self.rows.values() if row.evidence.spellings and not row.is_ignored):
+            names = [row.names[0], *row.evidence.spellings] if row.is_declared else row.names[:1]
+            words = [word for name in names for word in words_of(name)]
+            # Thousands of rows have the first name «Сергей», and none with a surname is filed by it.
+            heads = [word for word in words if not (row.parts[2] and word != words[-1] and common_genders(word))]
+            for key in set(map(block_of_word, heads)):
+                index[key].append(row)
+        return index
+
+    def _find_fitting(self, form: Form) -> list[Row]:
+        """The declared rows that may have this name. Most are ruled out before they are parsed."""
+        wholes = [" ".join(form[:3]), " ".join((*form[:3], form.suffix)), form.nickname]
+        rows = [row for whole in wholes for row in self._index.get(_whole_key(words_of(whole)), ())]
+        if form.first and form.last and not is_initial(form.last):
+            bearers = (row for word in words_of(form.last) for row in self._index.get(sound_of(word), ()))
+            rows += [row for row in bearers if _may_have_first_name(row, form.first)]
+        return list(dict.fromkeys(rows))
+
+    def _find_seen_before(self, block: str) -> tuple[Candidates, dict[Trace, Row]]:
+        """The traces of the rows of a block that have evidence."""
+        rows = sorted(self._by_block.get(block, ()), key=lambda row: (-row.evidence.documents, str(row.id)))
+        seen = ((form, row) for row in rows for form in _forms_seen(row) if block_of(form) == block)
+        traces = {
+            Trace(form, row.evidence.titles, row.evidence.neighbours, row.evidence.documents or 1): row
+            for form, row in seen
+        }
+        return Candidates(traces), traces
+
+    def _declared_as(self, forms: set[Form]) -> Row | None:
+        rows = dict.fromkeys(row for form in forms for row in self._fitting(form))
+        matches = [row for row in rows if _is_known_as(forms, row)]
+        return matches[0] if len(matches) == 1 else None
+
+    def pins(self, forms: Sequence[Form], text: str) -> dict[Form, Pin]:
+        """The row of each name of a text that has one by itself. `text` is the digest of that."""
+        counts, written = Counter(forms), self._by_text.get(text, [])
+        rows = {form: row for form in counts if (row := self._declared_as({form}))}
+        # A lone alias may yet be the short form of a stranger's name, unless the text is plainly about its bearer.
+        settled = {*written, *(row for row, names in Counter(rows.values()).items() if names > 1)}
+        settled |= {row for form, row in rows.items() if counts[form] >= MANY}
+        pins = {
+            form: Pin(row.id, True, row.is_ignored, row.forms[0] if row in settled else None)
+            for form, row in rows.items()
+        }
+        # The other rows of this very text's cast are other people than those whom the user has corrected.
+        others = {row.forms[0][:3]: row for row in written if pins and not row.is_declared}
+        return {form: Pin(others[form[:3]].id, False, False, None) for form in counts if form[:3] in others} | pins
+
+    def identify(self, clusters: Sequence[set[Form]]) -> list[Row | None]:
+        """The declared row of each cluster that is one such person and no other. Several can have one row."""
+        rows = list(map(self._declared_as, clusters))
+        claims: dict[Row | None, list[Form]] = defaultdict(list)
+        for row, forms in zip(rows, clusters, strict=True):
+            claims[row] += forms
         # «Сергей Петрович Иванов» and «Сергей Олегович Иванов» both fit «Сергей Иванов», so neither has his id.
-        disputed = {id for id, forms in claims.items() if _disputed(forms, self.people[str(id)])}
-        return [None if id in disputed else id for id in ids]
+        disputed = {row for row, forms in claims.items() if row and _disputed(forms, row)}
+        return [None if row in disputed else row for row in rows]
+
+    def recognise(self, appearance: Appearance) -> Row | None:
+        """The row whose evidence makes it likely to be this person's."""
+        candidates, rows = self.seen_before(block_of(appearance.form))
+        trace = candidates.choose(Trace.of(appearance, 0), judge_by(bundled_linker())) if rows else None
+        return rows[trace] if trace else None
 
 
-def _is_known_as(forms: set[Form], person: KnownPerson) -> bool:
-    """A name has two parts in common with a listed one, or all that it has; a bare surname is too little."""
-    for listed in person.forms:
+def _whole_key(words: Iterable[str]) -> str:
+    """The same for a name in any order, and for «Глеб Семёныч» and «Глеб Семёнович»."""
+    return " ".join(["=", *sorted(map(_spoken, words))])
+
+
+@lru_cache(maxsize=CACHE_SIZE)
+def _spoken(word: str) -> str:
+    return re.sub("[oe]v(?=ich$|na$)|v(?=na$)", "", sound_of(word))
+
+
+def _may_have_first_name(row: Row, first: str) -> bool:
+    first = first if is_initial(first) else first.replace("-", " ").split()[0]
+    words = (f"{word}." if len(word) <= 2 else word for name in row.names for word in words_of(name))
+    return any(word[0] == first[0] or relation(word, first, "first") not in (RELAXED, MISMATCH) for word in words)
+
+
+def _forms_seen(row: Row) -> list[Form]:
+    """Its name; and its longest spelling, if the user has corrected the name."""
+    forms = [row.forms[0]]
+    if row.is_declared and contradicts(spelt := Row("", max(row.evidence.spellings, key=len)).forms[0], forms[0]):
+        forms.append(spelt)
+    return list(map(in_usual_roles, forms))
+
+
+def _is_known_as(forms: set[Form], row: Row) -> bool:
+    """A name has the first name and surname of a listed one, or all that it has; a bare surname is too little."""
+    for listed in row.forms:
         # An alias that shortens a listed name («Путин») still answers for that name's other parts.
         fuller = [
             own
-            for own in person.forms
+            for own in row.forms
             if within(listed, own) and shares_a_name(listed, own) and not contradicts(listed, own)
         ]
         if any(contradicts(form, own) for form in forms for own in fuller):
@@ -81,14 +162,16 @@ def _is_known_as(forms: set[Form], person: KnownPerson) -> bool:
         for form in forms:
             common = [value != MISSING for value in relations(form, listed)]
             exact = within(listed, form) and (within(form, listed) or len(fuller) > 1)
-            if shares_a_name(form, listed) and (exact or (common[0] and common[2])):
+            # «Егор Д.» may be anyone, while «Е. Дёмин» hardly may.
+            is_full = common[0] and common[2] and not is_initial(form.last) and not is_initial(listed.last)
+            if shares_a_name(form, listed) and (exact or is_full):
                 return True
     return False
 
 
-def _disputed(forms: list[Form], person: KnownPerson) -> bool:
+def _disputed(forms: list[Form], row: Row) -> bool:
     """Whether two names contradict in a way that the list does not, as a pen name and a real one do."""
-    for listed in person.forms:
+    for listed in row.forms:
         fitting = [form for form in forms if not contradicts(form, listed) and shares_a_name(form, listed)]
         if any(contradicts(one, other) for one, other in product(fitting, repeat=2)):
             return True

@@ -3,14 +3,16 @@
 import math
 from bisect import bisect_left
 from collections import Counter, deque
+from copy import copy
+from itertools import islice
 
 from .comparison import contradicts, within
-from .entities import Entity, has_words_of, shape_of, title_features
+from .entities import PAGE, Entity, has_words_of, shape_of, title_features
 from .gathering import MANY
-from .merging import SURE, Judge, Names, Option
+from .merging import SURE, VERY_SURE, Judge, Names, Option, likeliest
 
 MOST_CANDIDATES = 8
-"""Of the many people that a name may fit, this many of the largest are tried, and as many of the last named."""
+"""Of the people that a name may fit, this many of the largest are tried, and those of twice as many last mentions."""
 
 
 def place(names: Names, entities: list[Entity], judge: Judge) -> dict[int, Entity]:
@@ -26,7 +28,7 @@ def _fitting(names: Names, entities: list[Entity], v: int) -> dict[Entity, None]
     """The entities that have a fuller name than the variant, the largest first. A lone mention is judged once."""
     form = names.variants[v].form
     is_judged = len(names.variants[v].mentions) == 1 and len(entities[v].members) > 1
-    if all(form[:3]) or is_judged:
+    if all(form[:3]) or is_judged or (v in names.pins and names.pins[v].is_declared):
         return {}
     fuller = {
         entities[w]: None
@@ -35,6 +37,17 @@ def _fitting(names: Names, entities: list[Entity], v: int) -> dict[Entity, None]
         and (not within(other, form) or names.variants[w].mentions[0] in names.namesakes)
     }
     return dict.fromkeys(sorted(fuller, key=lambda own: -len(own.members)))
+
+
+def _among_rivals(option: Option, sizes: list[int], is_home: bool) -> Option:
+    """Where several people fit, it counts for more who is on the page, and for less who has the name as a whole."""
+    share = len(option.members) / sum(sizes)
+    features = {f"rivals: {name}": value for name, value in option.features.items() if name.startswith("place")}
+    features |= {
+        "rivals: share of mentions": share,
+        "rivals: has the name, by the others' share": is_home * (1 - share),
+    }
+    return Option(option.members, {**option.features, **features})
 
 
 class _Placer:
@@ -48,6 +61,7 @@ class _Placer:
         self.recent: deque[Entity] = deque(maxlen=2 * MOST_CANDIDATES)
         self.last_choice: dict[int, tuple[Entity, int]] = {}
         self._alone: dict[int, Entity] = {}
+        self._passing: set[Entity] = set()
         self._others: dict[tuple[Entity, int], Entity] = {}
 
     def place(self, i: int, judge: Judge) -> None:
@@ -61,25 +75,40 @@ class _Placer:
 
     def _choose(self, i: int, v: int, judge: Judge) -> Entity:
         form, fit, home = self.names.variants[v].form, self.fitting[v], self.entities[v]
-        is_joined = home in fit or home.words > self._by_itself(v).words
+        is_joined = (home in fit and not home.is_contested) or home.words > self._by_itself(v).words
         alone = self._by_itself(v) if is_joined else home
-        largest = (entity for entity, _ in zip(fit, range(MOST_CANDIDATES), strict=False))
+        largest = islice(fit, MOST_CANDIDATES)
         tried = dict.fromkeys([*[home] * is_joined, *largest, *filter(fit.__contains__, self.recent)])
         count = len(self.names.variants[v].mentions)
-        weighty = (own for own in tried if own is home or MANY * len(own.members) > count)
-        targets = [own for own in weighty if not any(contradicts(form, other) for other in self.forms[own])]
+        weighty = (own for own in tried if (is_joined if own is home else MANY * len(own.members) > count))
+        allowed = (own for own in weighty if not (own.pin and v in self.names.pins and own.contradicts(home)))
+        targets = [own for own in allowed if not any(contradicts(form, other) for other in self.forms[own])]
         # A name that a hero bears throughout a book is theirs however far from the full one, unless it is another's.
         is_settled = home in targets and count >= MANY
         if len(targets) <= is_settled:
             return home if is_settled else alone
         latest = max(targets, key=lambda own: self.last_named.get(own, -1))
         options = [self._option(i, v, own, own is latest) for own in targets]
-        chances = list(judge([i], [*options, Option((), self._history(i, v, alone, "alone"))]))[:-1]
-        if max(chances) < SURE:
-            return home if is_settled else alone
-        chosen = targets[chances.index(max(chances))]
+        staying = self._history(i, v, alone, "alone")
+        if len(sizes := sorted(len(own.members) for own in options)) > 1:
+            rivalry = {"several fit": 1, "the second largest": math.log(sizes[-2]) / 2}
+            staying |= {f"alone: {name}": value for name, value in rivalry.items()}
+            options = [_among_rivals(own, sizes, entity is home) for own, entity in zip(options, targets, strict=True)]
+        *chances, staying_chance = judge([i], [*options, Option((), staying)])
+        chosen, chance, rivals = likeliest(targets, chances)
+        least, staying_chance = (VERY_SURE, 0.0) if home.is_contested and rivals else (SURE, staying_chance)
+        if chance < least * (chance + rivals + staying_chance):
+            return self._unsure(i, v) if rivals > staying_chance else home if is_settled else alone
         self.forms[chosen] += [form] * (form not in self.forms[chosen])
         return chosen
+
+    def _unsure(self, i: int, v: int) -> Entity:
+        """It is one of several people, and who can say which. Only on one page is it likely to be the same one."""
+        last, start = self.last_choice.get(v, (None, 0))
+        if last not in self._passing or self.names.mentions[i].start - start > PAGE:
+            self._passing.add(last := copy(self._by_itself(v)))
+        assert last is not None
+        return last
 
     def _by_itself(self, v: int) -> Entity:
         return self._alone.get(v) or self._alone.setdefault(v, self.names.entity([v]))

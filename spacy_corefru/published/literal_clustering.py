@@ -6,6 +6,7 @@ from itertools import combinations
 from ..components.name_coref import NameCoref
 from ..learning.name_pairs import NamePair, weighed_pair
 from ..names.record import Form, Mention
+from ..persons.entities import Pin
 from ..persons.pair_features import PUBLISHED, PairWeights, pair_score, published_features
 from ..persons.variants import Pair, group_variants, in_text_order
 from ..text.text import Text
@@ -58,6 +59,8 @@ class LiteralNameCoref(NameCoref):
     name_pairs = staticmethod(_all_pairs)
     has_entities = False
 
-    def cluster(self, text: Text, mentions: Sequence[Mention], forms: Sequence[Form]) -> list[list[int]]:
-        """The mentions of each person, by their indexes."""
+    def cluster(
+        self, text: Text, mentions: Sequence[Mention], forms: Sequence[Form], pins: Mapping[Form, Pin]
+    ) -> list[list[int]]:
+        """The mentions of each person, by their indexes. The published method has no place for `pins`."""
         return cluster_published(mentions, forms, self.weights)

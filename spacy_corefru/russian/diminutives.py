@@ -52,11 +52,17 @@ def formal_names(name: str) -> frozenset[str]:
         for base in (stem + "я", stem + "а", stem, stem + "ь", stem + "й"):
             if base in table:
                 found |= table[base]
-            elif base in _common_names() and len(suffix) > 3:
+            elif (base in _common_names() and len(suffix) > 3) or _is_plain_pet_form(name, base):
                 found.add(base)
         if found:
             break
     return frozenset(found) or _NONE
+
+
+def _is_plain_pet_form(name: str, base: str) -> bool:
+    """«Марьянка» is no name by itself, and «Марьяна» is a long one."""
+    is_listed = (FIRST, "fem") in dictionary_entries(base) and not dictionary_entries(name)
+    return is_listed and len(base) > 5 and base.endswith("а")
 
 
 def is_pet_name(first: str) -> bool:

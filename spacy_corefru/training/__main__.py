@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+import spacy
 from spacy.cli.train import train
 
 from ..components.pipeline import bundled_configs
@@ -14,6 +15,7 @@ from ..evaluation.counts import Scores
 from ..models.weights import BUNDLED
 from .bundle import assemble, build_wheels, export_accurate, export_weights, role_network
 from .calibration import calibrate
+from .collection import linking_on, train_linker
 from .convert import convert
 from .corpora.sources import CORPORA, Source
 from .evaluate import PARTS, evaluate
@@ -23,9 +25,20 @@ from .roles import train_roles
 from .teaching import teach
 
 STEPS = (
-    *("convert", "teach", "fit", "fit-lattice", "fit-roles", "export", "fit-transformer", "export-accurate"),
+    *(
+        "convert",
+        "teach",
+        "fit",
+        "fit-lattice",
+        "fit-linker",
+        "fit-roles",
+        "export",
+        "fit-transformer",
+        "export-accurate",
+    ),
     *("evaluate", "package", "train-forest", "published"),
 )
+MEASURES = (*PARTS, "collection")
 
 
 def _flatten(scores: Scores, path: str = "") -> Iterator[tuple[str, dict[str, Any]]]:
@@ -59,6 +72,9 @@ def _run(args: argparse.Namespace) -> None:
         teach(args.config, work, BUNDLED)
     elif args.step == "fit-lattice":
         train_lattice(args.config, work)
+    elif args.step == "fit-linker":
+        nerel = Source.open("nerel", args.corpora, args.lists, work / "unpacked")
+        train_linker(nerel, spacy.load(work / "name_coref" / "model-last"), work)
     elif args.step == "fit-roles":
         train_roles(args.config, work)
     elif args.step == "fit-transformer":
@@ -88,7 +104,11 @@ def _measure(args: argparse.Namespace) -> None:
     else:
         converted = args.work / "corpus" if (args.work / "corpus").exists() else None
         nlp = assemble(args.weights, bundled_configs(args.accurate))
-        scores = evaluate(nlp, role_network(args.weights), sources, args.split, converted, args.only)
+        scores = evaluate(
+            nlp, role_network(args.weights), sources, args.split, converted, [own for own in args.only if own in PARTS]
+        )
+        if "collection" in args.only and args.split == "test":
+            scores["collection"] = linking_on(nlp, sources["nerel"], args.weights)
     _report(scores, args.work / "metrics" / f"{args.step}{'-accurate' * args.accurate}.{args.split}.json")
     if args.floors and (failed := shortfalls(scores, json.loads(args.floors.read_text("utf-8")))):
         sys.exit("Quality has dropped:\n" + "\n".join(failed))
@@ -108,7 +128,9 @@ def main() -> None:
     parser.add_argument("--teacher", default="assets/ru_core_news_lg")
     parser.add_argument("--split", choices=["dev", "test"], default="test")
     parser.add_argument("--accurate", action="store_true", help="evaluate the transformer")
-    parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS, help="the measures that `evaluate` takes")
+    parser.add_argument(
+        "--only", nargs="+", choices=MEASURES, default=MEASURES, help="the measures that `evaluate` takes"
+    )
     parser.add_argument("--floors", type=Path, help="a JSON file of scores; fail if any is not reached")
     try:
         # On Windows, spaCy hands on the quotation marks that project.yml has around a path.

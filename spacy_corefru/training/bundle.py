@@ -22,6 +22,7 @@ from ..models.transformer.shared import BUNDLED as TRANSFORMER
 from ..models.transformer.shared import PREFIX
 from ..models.weights import Arrays, dump_arrays, load_arrays
 from ..names.bundled import LATTICE
+from ..persons.linking import LINKER
 from ..rewrite import roles
 
 DEFAULT_PIPELINE: Mapping[str, Mapping[str, Any]] = bundled_configs(accurate=False)
@@ -32,7 +33,7 @@ PUBLISHED_NAMES = {"person_mentions": {"method": "rules"}, "name_coref": {"metho
 
 def export_weights(work: Path, weights: Path) -> None:
     """Networks are stored in half precision, and the word vectors once for all of them."""
-    files = {"vectors": load_arrays(work / "vectors.npz")}
+    files = {name: load_arrays(work / f"{name}.npz") for name in ("vectors", LINKER)}
     folders = {name: work / name / "model-last" / name for name in COMPONENTS} | {roles.WEIGHTS: work / roles.WEIGHTS}
     folders["name_coref_published"] = work / "name_coref_published" / "model-last" / "name_coref"
     folders["person_mentions"] = work / LATTICE / "person_mentions"

@@ -93,8 +93,9 @@ def _odd_words(doc: Doc, rng: random.Random, boost: int) -> list[tuple[int, int,
         respelt = {token: _mistyped(token.text, rng) for token in others if token.is_title or rng.random() < 0.1}
     elif draw < MISTYPED + CAPITALISED:
         nouns = {token: analyse(token.text) for token in common if token.pos_ == "NOUN" and token.is_lower}
-        plain = {token: word for token, word in nouns.items() if not may_name(word)}
-        chosen = {word.lemma for word in plain.values() if rng.random() < (0.4 if word.mostly("anim") else 0.04)}
+        # A word for a thing that always has a capital is rather a surname, as «Ламберт» is.
+        plain = {token: word for token, word in nouns.items() if word.mostly("anim") and not may_name(word)}
+        chosen = {word.lemma for word in plain.values() if rng.random() < 0.4}
         respelt = {token: token.text.title() for token, word in plain.items() if word.lemma in chosen}
     return [(token.i, token.i + 1, _in_place_of(token, word)) for token, word in respelt.items()]
 

@@ -15,7 +15,7 @@ from .delimited import read_delimited
 from .documents import LOOKS_LIKE_FB2, LOOKS_LIKE_HTML, read_docx, read_epub, read_fb2, read_html, read_zipped_fb2
 from .json_records import LOOKS_LIKE_JSON, read_json
 from .records import InputSettings, Items, Problem, Record
-from .source import Source
+from .source import ZIP, Source
 from .workbook import read_xlsx
 
 STANDARD_INPUT = "-"
@@ -52,7 +52,6 @@ ARCHIVE_READERS: dict[str, Callable[[Source, zipfile.ZipFile], Items]] = {
 }
 """The formats that are ZIP archives, by a member that tells each."""
 
-_ZIP = b"PK\x03\x04"
 _NOT_READ = {
     b"%PDF-": "a PDF",
     b"\xd0\xcf\x11\xe0": "an Office file of the old kind (.doc, .xls), or one with a password",
@@ -100,7 +99,7 @@ def _read(source: Source) -> Items:
     for signature, kind in _NOT_READ.items():
         if source.sample.startswith(signature):
             raise ValueError(f"this is {kind}; save it as .docx, .xlsx or plain text first")
-    if not source.sample.startswith(_ZIP):
+    if not source.sample.startswith(ZIP):
         return READERS[source.options.format or _format_of(source)].read(source)
     archive = source.archive()
     for member, read in ARCHIVE_READERS.items():

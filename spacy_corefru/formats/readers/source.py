@@ -17,7 +17,7 @@ SAMPLE_BYTES = 1 << 20
 MOST_GZIP_RATIO = 200
 """A gzipped feed may be of any size, but past `MOST_BYTES` it must not swell more than real text does."""
 
-_GZIP = b"\x1f\x8b"
+ZIP, _GZIP = b"PK\x03\x04", b"\x1f\x8b"
 _RUSSIAN_ENCODINGS = "ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp1251 koi8-r cp866 mac-cyrillic".split()
 # chardet's confidence in a right answer grows with the text. In a wrong one it stays under .03 for damaged UTF-8,
 # and under .23 for a text in capitals, which it takes for small letters in another encoding.
@@ -82,9 +82,10 @@ class Source:
 
     def whole_text(self) -> str:
         """All the text of a format that cannot be read in pieces."""
-        return self._whole().decode(self._encoding, "surrogateescape")
+        return self.whole().decode(self._encoding, "surrogateescape")
 
-    def _whole(self) -> bytes:
+    def whole(self) -> bytes:
+        """All the bytes."""
         whole = io.BytesIO()
         while piece := self._bytes.read(_PIECE):
             if whole.write(piece) and whole.tell() > limits.MOST_BYTES:
@@ -93,7 +94,7 @@ class Source:
 
     def archive(self) -> zipfile.ZipFile:
         """The file as a ZIP archive. No member gives more bytes than the size that is checked here."""
-        archive = zipfile.ZipFile(io.BytesIO(self._whole()))
+        archive = zipfile.ZipFile(io.BytesIO(self.whole()))
         if sum(member.file_size for member in archive.infolist()) > limits.MOST_BYTES:
             raise ValueError(limits.too_large())
         return archive

@@ -11,17 +11,22 @@ from .records import Items, Problem
 from .source import Source
 
 
-def read_xlsx(source: Source, archive: ZipFile) -> Items:
-    """A record for each row under the header, in every sheet that has one. A formula gives its last value."""
+def read_sheets(source: Source, archive: ZipFile) -> Iterator[tuple[str, Iterator[tuple[int, list[str]]]]]:
+    """Each sheet's name for messages, and its numbered rows. A formula gives its last value."""
     from openpyxl import load_workbook  # It is slow to import, and most runs do not need it.
 
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # They are about styles and charts, which are not read.
         sheets = load_workbook(archive.fp, read_only=True, data_only=True).worksheets
-    skipped = []
     for sheet in sheets:
-        name = f"{source.name}:{sheet.title}" if len(sheets) > 1 else source.name
-        rows, first_line = enumerate(_rows(sheet), 1), ""
+        yield f"{source.name}:{sheet.title}" if len(sheets) > 1 else source.name, enumerate(_rows(sheet), 1)
+
+
+def read_xlsx(source: Source, archive: ZipFile) -> Items:
+    """A record for each row under the header, in every sheet that has one."""
+    sheets, skipped = list(read_sheets(source, archive)), []
+    for name, rows in sheets:
+        first_line = ""
         for _, cells in islice(rows, HEADER_LINES):
             if is_header(cells, source.options):
                 yield from _records(rows, Header(cells, source.options), name)

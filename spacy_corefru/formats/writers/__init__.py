@@ -2,16 +2,17 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import asdict, dataclass
-from itertools import chain
 from typing import Any, NamedTuple
 
 from spacy.tokens import Doc
 
+from ...document.appearances import read_appearances
+from ...persons.collection import collect
 from ...persons.known import KnownPeople
 from ...rewrite.resolved import THRESHOLD, Resolved, resolve
-from . import network, report, tables
+from . import network, people, report, tables
 from .conllu import to_conllu
-from .json_lines import FORMAT_VERSION, to_line, to_record
+from .json_lines import FORMAT_VERSION, only_of_listed, to_line, to_record
 
 
 @dataclass(frozen=True)
@@ -60,30 +61,55 @@ def _resolved_line(entry: Entry, settings: OutputSettings) -> str:
     return to_line({"id": entry.id, "format_version": FORMAT_VERSION, **asdict(_resolved(entry, settings))})
 
 
-def _table(columns: tables.Row, rows: Callable[[Doc, Any], list[tables.Row]]) -> Writer:
+def _annotated_line(entry: Entry, settings: OutputSettings) -> str:
+    record = to_record(entry.doc)
+    return to_line({"id": entry.id, **(only_of_listed(record) if settings.only_listed else record)})
+
+
+def _table(columns: tables.Row, rows: Callable[[Doc, Any], tables.PersonRows]) -> Writer:
     return Writer(
-        (".csv", ".tsv"),
-        lambda entry, settings: tables.to_csv(rows(entry.doc, entry.id), settings.delimiter),
-        # Excel reads a file as UTF-8 only if it starts with a byte order mark.
-        lambda pieces, settings, _: chain(["\ufeff" + tables.to_csv([columns], settings.delimiter)], pieces),
+        _TABLES,
+        lambda entry, _: tables.with_own_cells(entry.doc, rows(entry.doc, entry.id)),
+        lambda pieces, settings, known: tables.table_lines(
+            columns, pieces, known, settings.delimiter, settings.only_listed
+        ),
     )
 
 
+def _people(pieces: Iterable[Any], settings: OutputSettings, known: KnownPeople) -> Iterator[str]:
+    people.require_free_counts(known)
+    return people.people_lines(collect(list(pieces), known), settings.delimiter, settings.only_listed)
+
+
+def _linked_mentions(pieces: Iterable[Any], settings: OutputSettings, known: KnownPeople) -> Iterator[str]:
+    linked = people.linked_mentions(pieces, known)
+    return tables.table_lines(tables.MENTION_COLUMNS, linked, known, settings.delimiter, settings.only_listed)
+
+
+_TABLES = (".csv", ".tsv")
 JSON_EXTENSIONS = (".jsonl", ".ndjson", ".jl", ".json")
 WRITERS = {
     "annotate": {
-        "jsonl": Writer(JSON_EXTENSIONS, lambda entry, _: to_line({"id": entry.id, **to_record(entry.doc)})),
+        "jsonl": Writer(JSON_EXTENSIONS, _annotated_line),
         "csv": _table(tables.PERSON_COLUMNS, tables.person_rows),
         "mentions-csv": _table(tables.MENTION_COLUMNS, tables.mention_rows),
         "quotes-csv": _table(tables.QUOTE_COLUMNS, tables.quote_rows),
         "network-csv": Writer(
-            (".csv", ".tsv"),
+            _TABLES,
             lambda entry, _: network.read_presence(entry.doc),
             lambda pieces, settings, known: network.to_edge_table(
                 pieces, known, settings.only_listed, settings.delimiter
             ),
         ),
         "conllu": Writer((".conllu", ".conll"), lambda entry, _: to_conllu(entry.doc, entry.id, entry.number)),
+    },
+    "people": {
+        "csv": Writer(_TABLES, lambda entry, _: read_appearances(entry.doc), _people),
+        "mentions-csv": Writer(
+            _TABLES,
+            lambda entry, _: (read_appearances(entry.doc), tables.mention_rows(entry.doc, entry.id)),
+            _linked_mentions,
+        ),
     },
     "resolve": {
         "jsonl": Writer(JSON_EXTENSIONS, _resolved_line),

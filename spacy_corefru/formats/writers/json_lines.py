@@ -37,7 +37,7 @@ def to_record(doc: Doc) -> dict[str, Any]:
     persons = [
         {"id": person.id, **person.identity._asdict()}
         | {"mentions": list(map(mention, person.mentions)), "pronouns": list(map(stretch, stored.pronouns[i]))}
-        | {"descriptions": list(map(stretch, stored.descriptions[i])), "quotes": counts[i]}
+        | {"descriptions": list(map(stretch, stored.descriptions[i])), "quotes": counts[i], "listed": person.listed}
         for i, person in enumerate(stored.persons)
     ]
     links = [
@@ -66,3 +66,15 @@ def to_record(doc: Doc) -> dict[str, Any]:
         for quote in stored.quotes
     ]
     return {"format_version": FORMAT_VERSION, "persons": persons, "pronouns": links, "chains": chains, "quotes": quotes}
+
+
+def only_of_listed(record: dict[str, Any]) -> dict[str, Any]:
+    """The record with just the persons whom a list of people has, and their pronouns, chains and quotations."""
+    persons = [person for person in record["persons"] if person["listed"] is not None]
+    ids = {person["id"] for person in persons}
+    return record | {
+        "persons": persons,
+        "pronouns": [link for link in record["pronouns"] if link["person"] in ids],
+        "chains": [chain | {"includes": []} for chain in record["chains"] if chain["person"] in ids],
+        "quotes": [quote for quote in record["quotes"] if quote["speaker"] in ids],
+    }

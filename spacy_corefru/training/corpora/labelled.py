@@ -66,7 +66,7 @@ def _name_at(text: str, at: int) -> re.Match[str] | None:
 
 def read_chat(source: Source, split: str) -> list[Document]:
     """The messages of a split, which are labelled only with their names. `source` is any corpus."""
-    file, documents = labels_folder(source) / f"chat.{split}.txt", []
+    file, documents = labels_folder(source) / f"chat.{split}.txt", list[Document]()
     for line in file.read_text("utf-8").splitlines()[1:] if file.exists() else ():
         document = Document(f"message {len(documents)}", "")
         for place, piece in enumerate(re.split("[⟦⟧]", line)):

@@ -34,7 +34,10 @@ def read_nerel(root: Path, name: str) -> Document:
 
 
 def _owners(rows: list[list[str]]) -> dict[str, str]:
-    """One key for all the entities that share a Wikidata item or are alternative names of each other."""
+    """One key for all the entities that share a Wikidata item or are alternative names of each other.
+
+    It is that item, as «Wikidata:Q1», if they have one.
+    """
     links = []
     for row in rows:
         fields = row[1].split()
@@ -46,4 +49,4 @@ def _owners(rows: list[list[str]]) -> dict[str, str]:
     for one, other in links:
         joined = groups.get(one, {one}) | groups.get(other, {other})
         groups.update(dict.fromkeys(joined, joined))
-    return {key: min(group) for key, group in groups.items()}
+    return {key: max(group) for key, group in groups.items()}
