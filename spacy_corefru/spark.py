@@ -163,7 +163,7 @@ def link_people(
     documents = frame.select(frame[f"`{id_column}`"].alias("document"), found.alias("own")).cache()
     appearances = documents.select("document", F.explode("own.found").alias("one")).select("document", "one.*")
     blocks = appearances.groupBy("block").agg(F.collect_list(F.struct("document", "person", "appearance")).alias("all"))
-    link = F.udf(lambda own: ids_in_block(_decoded(own), _list_in_use(setup)), "array<string>", useArrow=False)
+    link = F.udf(lambda own: _ids(own, setup), "array<string>", useArrow=False)
     pairs = F.explode(F.arrays_zip("all", "id")).alias("pair")
     with_ids = blocks.withColumn("id", link.asNondeterministic()("all.appearance"))
     linked = with_ids.select(pairs).select("pair.all.*", "pair.id").cache()
@@ -186,6 +186,10 @@ def _people_table(linked: DataFrame, setup: _Setup) -> DataFrame:
             for i, header in enumerate(columns.headers)
         )
     )
+
+
+def _ids(appearances: list[str], setup: _Setup) -> list[str]:
+    return list(map(str, ids_in_block(_decoded(appearances), _list_in_use(setup))))
 
 
 def _cells(id: str, appearances: list[str], setup: _Setup) -> list[str]:

@@ -1,5 +1,6 @@
 """The examples in the README and the docs are run, and must print what the comments under them say."""
 
+import csv
 import json
 import re
 import shlex
@@ -52,7 +53,28 @@ def run_python(*arguments):
 
 def test_most_mentioned():
     lines = run_python("examples/most_mentioned.py", "examples/feed.jsonl").splitlines()
-    assert (len(lines), lines[0]) == (3, "Анна Орлова: 5 mentions in 2 articles")
+    assert (len(lines), lines[0]) == (3, "Анна Орлова: 3 mentions in 2 articles")
+
+
+def test_the_worked_examples_of_lists(corefru, folder):
+    page = (ROOT / "docs" / "people.md").read_text("utf-8")
+    (folder / "examples").symlink_to(ROOT / "examples")
+
+    def run(start):
+        assert corefru(*shlex.split(re.search(rf"^corefru ({start}.*)", page, re.MULTILINE)[1]))[0] == 0
+
+    def read(name, *columns):
+        with open(name, encoding="utf-8-sig", newline="") as file:
+            return [tuple(row[column] for column in columns) for row in csv.DictReader(file)]
+
+    run("annotate examples/feed")
+    assert read("hits.csv", "document", "person", "Клиент") == [("1", "17", "Музей"), ("2", "17", "Музей")]
+    run("people examples/story")
+    assert read("cast.csv", "spellings") == [("Пётр Гранин, Пётр, Гранин",), ("Кити, Катерина Львовна",)]
+    with open("cast.csv", "a", encoding="utf-8") as file:
+        file.write(",Пётр\n")
+    run("annotate examples/story")
+    assert read("persons.csv", "name", "mentions") == [("Пётр Гранин", "2"), ("Пётр", "1"), ("Катерина Львовна", "2")]
 
 
 def test_retrieval_chunks():

@@ -9,12 +9,12 @@ from ..models.feature_weights import FeatureWeights
 from ..persons.appearance import Appearance
 from ..persons.clustering import judge_by
 from ..persons.linking import link
-from ..persons.traces import FREQUENT, block_of, rarity_of
-from ..russian.word_lists import word_table
+from ..persons.traces import FREQUENT, Trace, block_of, rarity_of
+from ..russian.word_lists import word_list
 from .choices import Choices
 from .entities import recorder
 
-ROUNDS, COPIES = 2, 30
+ROUNDS, COPIES = 2, 60
 PENALTY = 3.0
 SHORTENED = 0.2
 """The share of full names that a copy cuts to a surname or a first name, as posts and headlines do."""
@@ -22,8 +22,10 @@ BARE = 0.25
 """The share that it leaves with no titles and no neighbours."""
 MADE_FREQUENT, STRANGERS = 0.15, 0.4
 """The share of men given a frequent surname; and how many strangers have it for each appearance of its bearer."""
-NAMESAKES = {FREQUENT: (0.9, 0.02), "listed surname": (0.9, 0.012), "rare surname": (0.7, 0.012)}
+NAMESAKES = {FREQUENT: (0.9, 0.006), "listed surname": (0.9, 0.004), "rare surname": (0.7, 0.002)}
 """The share of people whose surname a copy gives to another too, and the share of those who take the whole name."""
+OF_ANOTHER_WALK = 0.15
+"""The latter share where their titles clash. The corpus has too few titled people to teach that at the true rate."""
 
 
 class Labelled(NamedTuple):
@@ -48,25 +50,34 @@ def fit_linker(collection: Sequence[Labelled], seed: int = 0) -> FeatureWeights:
     return weights or FeatureWeights({})
 
 
-def _with_namesakes(collection: Sequence[Labelled], rng: random.Random) -> Iterator[Labelled]:
-    """A corpus of a few hundred articles has almost no namesakes, while an archive is full of them."""
-    people = {
-        own.person: own.appearance for own in collection if own.appearance.form.first and own.appearance.form.last
-    }
+def _new_names(collection: Sequence[Labelled], rng: random.Random) -> dict[str, dict[str, Any]]:
+    """For some people, the parts of another name. Two get the same full name only on purpose."""
+    people = {person: own for own, person in collection if own.form.first and own.form.last}
     sizes, renamed = Counter(own.person for own in collection), dict[str, dict[str, Any]]()
-    waiting = rng.sample(sorted(people), len(people))
+    waiting, frequent = rng.sample(sorted(people), len(people)), sorted(word_list("surnames", "frequent"))
+    rng.shuffle(frequent)
     # Those who recur come last, and so lend their names first.
     waiting.sort(key=lambda person: sizes[person] > 1 and rng.random() < 0.5)
     while len(waiting) > 1:
         model = people[person := waiting.pop()]
-        if model.identity.gender == "masc" and rng.random() < MADE_FREQUENT:
-            renamed[person] = {"last": rng.choice(word_table("surnames")["frequent"]).title()}
-            model = model._replace(identity=model.identity._replace(last=renamed[person]["last"]))
+        if frequent and model.identity.gender == "masc" and rng.random() < MADE_FREQUENT:
+            renamed[person] = {"last": frequent.pop().title()}
+            model = model._replace(identity=model.identity._replace(**renamed[person]))
         by_surname, by_whole_name = NAMESAKES.get(rarity_of(model.form), (0, 0))
         if rng.random() < by_surname:
             other = waiting.pop(rng.randrange(len(waiting)))
-            parts = ("last", "gender", "first")[: 2 + (rng.random() < by_whole_name)]
-            renamed[other] = {part: getattr(model.identity, part) for part in parts}
+            clashes = Trace.of(model, 0).clashes_with(Trace.of(people[other], 0))
+            is_whole = rng.random() < (OF_ANOTHER_WALK if clashes else by_whole_name)
+            if is_whole or people[other].form.first != model.form.first:
+                renamed[other] = {
+                    part: getattr(model.identity, part) for part in ("last", "gender", "first")[: 2 + is_whole]
+                }
+    return renamed
+
+
+def _with_namesakes(collection: Sequence[Labelled], rng: random.Random) -> Iterator[Labelled]:
+    """A corpus of a few hundred articles has almost no namesakes, while an archive is full of them."""
+    renamed = _new_names(collection, rng)
     for appearance, person in collection:
         identity = appearance.identity
         parts_of = {part: word for part, word in renamed.get(person, {}).items() if getattr(identity, part)}

@@ -176,7 +176,7 @@ def link_features(one: Trace, other: Trace) -> Features:
         "common first name": "first" in shared and bool(common_genders(form.first)),
         "patronymic": "patronymic" in shared,
         "initial": bool(form.first and other.form.first) and "first" not in shared,
-        "spelt otherwise": form != one.form,
+        "other vowels": list(map(_sounds, form[:3])) != list(map(_sounds, one.form[:3])),
         "says more": not within(form, other.form),
         f"to a {shape_of(other.form)}": 1,
         f"documents{against}": math.log(min(other.documents, 20)) / 2,

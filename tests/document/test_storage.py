@@ -110,7 +110,7 @@ def assert_has_record(doc, path):
     record, stored = json.loads(json.dumps(to_record(doc))), json.loads(path.read_text("utf-8"))
     scores = [[link.pop("score") for link in own["pronouns"]] for own in (record, stored)]
     for person in record["persons"]:
-        del person["quotes"]
+        del person["quotes"], person["listed"]
     assert {key: record[key] for key in stored} == stored and stored["chains"]
     assert scores[0] == pytest.approx(scores[1], abs=2e-4)
 

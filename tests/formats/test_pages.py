@@ -3,7 +3,6 @@ import io
 import json
 import re
 import shutil
-from dataclasses import replace
 from functools import partial
 
 import pytest
@@ -11,9 +10,6 @@ from playwright.sync_api import expect, sync_playwright
 from support import COUPLE, COURT, NEWS, TALK, pipeline
 
 from spacy_corefru import show
-from spacy_corefru.formats.writers import WRITERS, Entry, OutputSettings, cast
-from spacy_corefru.persons.collection import CollectedPerson, Collection
-from spacy_corefru.persons.known import KnownPeople
 
 MARKUP = '</script><img src=x onerror="document.title=1"><script>document.title=1</script><!--'
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
@@ -388,21 +384,17 @@ def test_the_page_runs_no_script_but_its_own(browser, corefru, tmp_path):
 
 
 @pytest.fixture
-def write_listed(whole, monkeypatch):
-    """Writes a text whose first two persons are one of a list, whose third is not on it, and whose fourth is."""
-    orlova = CollectedPerson(f"={MARKUP}", "Анна Орлова", (), (), 1, 2, 0, {"отдел": MARKUP})
-    people = [
-        orlova,
-        replace(orlova, id="absent", name="Глеб Панов", documents=0),
-        replace(orlova, id=7, name="Игорь Ветлугин", mentions=1, listed={}),
-        replace(orlova, id="x", name="Пётр Сомов", mentions=1, listed=None),
-    ]
-    monkeypatch.setattr(cast, "collect", lambda *_: Collection(people, [[orlova.id, orlova.id, "x", 7]]))
-    doc = whole("Пришли Анна Орлова и Мария Зотова. Пётр Сомов заявил, что суд окончен. Игорь Ветлугин ушёл.")
+def write_listed(corefru, tmp_path):
+    """Writes a text whose first two names are one person of a list, whose third is not on it, and whose fourth is."""
+    rows = [["id", "name", "aliases", "отдел"], [f"={MARKUP}", "Анна Орлова", "Мария Зотова", MARKUP]]
+    with open(tmp_path / "list.csv", "w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows([*rows, ["absent", "Глеб Панов"], ["7", "Игорь Ветлугин"]])
+    text = "Пришли Анна Орлова и Мария Зотова. Игорь Ветлугин ушёл. Пётр Сомов заявил, что суд окончен."
+    (tmp_path / "a.txt").write_text(text, "utf-8")
 
     def write(command, format, only_listed):
-        writer, settings = WRITERS[command][format], OutputSettings(format, only_listed=only_listed)
-        return "".join(writer.whole([writer.piece(Entry(doc, "a", 1), settings)], settings, KnownPeople([])))
+        options = ["--format", format] * (command == "annotate") + ["--only-listed"] * only_listed
+        return corefru(command, tmp_path / "a.txt", "--people", tmp_path / "list.csv", *options)[1]
 
     return write
 

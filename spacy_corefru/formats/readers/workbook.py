@@ -45,7 +45,7 @@ def _rows(sheet: Any) -> Iterator[list[str]]:
 
     sheet.reset_dimensions()  # Some programs state a smaller size than the sheet has.
     for row in sheet.iter_rows(values_only=True):
-        yield ["" if value is None else unescape(str(value)) for value in row]
+        yield [unescape(text) if "_x" in (text := "" if value is None else str(value)) else text for value in row]
 
 
 def _records(rows: Iterator[tuple[int, list[str]]], header: Header, name: str) -> Items:

@@ -12,7 +12,7 @@ from ...document.texts import text_of
 from ...persons.appearance import Appearance
 from ...persons.known import KnownPeople
 from .cast import Cast, gather_cast
-from .tables import Row, to_csv
+from .tables import Row, header_line, to_csv
 
 NEAR_WORDS = 100
 """Two people appear together where they are named within so many words. A pair counts once in such a stretch."""
@@ -127,7 +127,7 @@ def to_edge_table(
 ) -> Iterator[str]:
     """CSV with `COLUMNS` and a row for each tie. Like the other tables, it starts with a byte order mark."""
     cast, ties = find_network(list(documents), known, only_listed)
-    yield "\ufeff" + to_csv([COLUMNS], delimiter)
+    yield header_line(COLUMNS, delimiter)
     yield to_csv((_row(tie, cast) for tie in ties), delimiter)
 
 
