@@ -2,10 +2,11 @@
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
 
 import numpy as np
 
-from .weights import Arrays, damaged, require_shapes
+from .weights import Arrays, bundled_arrays, damaged, require_shapes
 
 Features = Mapping[str, float]
 """The value of each feature that is on."""
@@ -43,6 +44,15 @@ class FeatureWeights:
             raise damaged(origin, f"the features of {key!r} are no text") from error
         require_shapes(arrays, {f"{key}.weights": (len(names),)}, origin)
         return cls(dict(zip(names, arrays[f"{key}.weights"].tolist(), strict=True)))
+
+
+@cache
+def bundled_weights(name: str) -> FeatureWeights:
+    """Those of a file that ships, in which their key is its name."""
+    weights = FeatureWeights.from_arrays(bundled_arrays(name), name, f"the bundled {name}")
+    if weights is None:
+        raise damaged(f"the bundled {name}", "no features")
+    return weights
 
 
 def chances_of(scores: Sequence[float]) -> list[float]:

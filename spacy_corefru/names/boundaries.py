@@ -41,6 +41,8 @@ def is_name(text: Text, start: int, end: int, lexicon: Lexicon) -> bool:
         for word in text.words[start:end]
     ):
         return False
+    if sum(word.key == '"' for word in text.words[start:end]) % 2:
+        return False  # A nickname's quotation marks close inside the name.
     word = text.words[start]
     if end - start == 1 and (listed(word, lexicon.stop) or (word.may_be("letter") and text.key(end).startswith("о"))):
         return False  # «Бог»; «И. о.»

@@ -5,8 +5,7 @@ from functools import cache
 from thinc.api import Model
 
 from ..models.convolution import bundled_network
-from ..models.feature_weights import FeatureWeights
-from ..models.weights import bundled_arrays, damaged
+from ..models.feature_weights import FeatureWeights, bundled_weights
 from .tagging import build_tagger
 
 LATTICE = "name_lattice"
@@ -19,10 +18,6 @@ def bundled_tagger() -> Model:
     return bundled_network("person_mentions", lambda encoder: build_tagger(encoder, parts=True))
 
 
-@cache
 def bundled_lattice() -> FeatureWeights:
     """They go with any tagger, and with none."""
-    weights = FeatureWeights.from_arrays(bundled_arrays(LATTICE), LATTICE, f"the bundled {LATTICE}")
-    if weights is None:
-        raise damaged(f"the bundled {LATTICE}", "no features")
-    return weights
+    return bundled_weights(LATTICE)

@@ -26,6 +26,7 @@ from .weighing import Candidate, Evidence, options_of
 _DOUBT = 0.002
 """It is added to the probability of a case, role or gender, so that the grammar can always overrule the tagger."""
 _RARELY = 20
+_SHORT_TEXT = 60
 
 
 class Lattice:
@@ -140,6 +141,8 @@ class Lattice:
             kind = _kind_of(word, is_cased)
             opens = text.sentence_start[i] or text.key(i - 1) in ('"', "-", ":")
             flags.append(f"range of {size}: {kind}{', which opens a sentence' * bool(opens and i == start)}")
+            # In a message an odd word with a capital is mostly a brand, and in an article a name.
+            flags += [f"range in a short text: {kind}"] * (len(text) < _SHORT_TEXT)
             if word.capitalised and (verdict := float(self._verdicts[i])):
                 feature = f"range: {kind}, {'a name' if verdict > 0 else 'no name'} elsewhere"
                 features[feature] = features.get(feature, 0) + abs(verdict)

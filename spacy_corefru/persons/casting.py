@@ -43,7 +43,12 @@ def find_cast(text: Text, mentions: Sequence[Mention], cluster: Clustering, know
 
 def _recognised(cast: list[CastMember], digest: str, known: KnownPeople) -> list[CastMember]:
     """Give out the rows that were written from this very place, and then those that the evidence points to."""
-    appearances, taken = appearances_in(digest, [own.mentions for own in cast]), {own.row for own in cast}
+    appearances = appearances_in(digest, [own.mentions for own in cast])
+    for i, (own, appearance) in enumerate(zip(cast, appearances, strict=True)):
+        namesake = known.namesake_for(own.row, appearance) if own.row else None
+        if namesake and namesake not in (other.row for other in cast):
+            cast[i] = CastMember(own.mentions, namesake)
+    taken = {own.row for own in cast}
     leading = sorted(range(len(cast)), key=lambda i: -appearances[i].mentions)
     for is_place in (True, False):
         for i in (i for i in leading if not cast[i].row):

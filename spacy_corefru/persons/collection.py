@@ -6,11 +6,10 @@ from dataclasses import dataclass, field
 
 from ..names.record import Form, Identity
 from .appearance import Appearance
-from .clustering import judge_by
 from .comparison import contradicts, within
 from .gathering import fullest_identity
 from .known import KnownPeople
-from .linking import Candidates, bundled_linker, link
+from .linking import Candidates, bundled_judge, link
 from .merging import Judge
 from .rows import NO_EVIDENCE, Id, Row, free_id
 from .traces import Trace, block_of, head_of
@@ -75,7 +74,7 @@ def ids_in_block(appearances: Sequence[Appearance], known: KnownPeople, judge: J
 
     They are linked to one another first, just as with no list, so the list of an earlier run on them changes nothing.
     """
-    judge = judge or judge_by(bundled_linker())
+    judge = judge or bundled_judge()
     ids = {i: own.listed for i, own in enumerate(appearances) if own.listed is not None}
     free = [i for i in range(len(appearances)) if i not in ids]
     written = [known.by_place.get(appearances[i].place) for i in free]

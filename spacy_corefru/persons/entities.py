@@ -32,7 +32,7 @@ class Pin(NamedTuple):
 
 
 class Entity:
-    """Some variants, and their mentions in order. It is never changed: joining two makes a third."""
+    """Some variants, and their mentions in order. Its names never change: joining two makes a third."""
 
     def __init__(self, variants: list[int], forms: list[Form], members: list[int], mentions: Sequence[Mention]) -> None:
         self.variants, self.forms, self.members, self._mentions = variants, forms, members, mentions

@@ -10,12 +10,11 @@ from ..names.record import Form
 from ..russian.dictionary import CACHE_SIZE
 from ..russian.diminutives import common_genders
 from .appearance import Appearance, in_usual_roles
-from .clustering import judge_by
 from .columns import Columns
 from .comparison import MISMATCH, MISSING, RELAXED, contradicts, is_initial, relation, relations, shares_a_name, within
 from .entities import Pin
 from .gathering import MANY
-from .linking import Candidates, bundled_linker
+from .linking import Candidates, bundled_judge
 from .rows import Row, sound_of, words_of
 from .traces import Trace, block_of, block_of_word
 
@@ -120,8 +119,21 @@ class KnownPeople:
     def recognise(self, appearance: Appearance) -> Row | None:
         """The row whose evidence makes it likely to be this person's."""
         candidates, rows = self.seen_before(block_of(appearance.form))
-        trace = candidates.choose(Trace.of(appearance, 0), judge_by(bundled_linker())) if rows else None
+        trace = candidates.choose(Trace.of(appearance, 0), bundled_judge()) if rows else None
         return rows[trace] if trace else None
+
+    def namesake_for(self, row: Row, appearance: Appearance) -> Row | None:
+        """Another row of the declared one's name, if the evidence points to it.
+
+        Correcting the minister Сергей Иванов must not give him the texts about the hockey player.
+        """
+        if not row.evidence.spellings:
+            return None
+        other = self.by_place.get(appearance.place) or self.recognise(appearance)
+        if other is None or other.is_declared:
+            return None
+        mine, theirs = row.forms[0], other.forms[0]
+        return other if mine.first and mine.last and (mine.first, mine.last) == (theirs.first, theirs.last) else None
 
 
 def _whole_key(words: Iterable[str]) -> str:

@@ -2,12 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
 from itertools import chain, islice
 
-from ..models.feature_weights import FeatureWeights
-from ..models.weights import bundled_arrays, damaged
+from ..models.feature_weights import bundled_weights
 from .appearance import Appearance
+from .clustering import judge_by
 from .comparison import is_initial
 from .merging import SURE, Judge, Option
 from .traces import Trace, first_keys, link_features
@@ -18,34 +17,32 @@ LOOKS = 2
 MOST_CANDIDATES = 8
 """For each thing that a person may share with others, so many of those are tried."""
 
+_Key = tuple[str, ...]
 
-@cache
-def bundled_linker() -> FeatureWeights:
-    """The weights of `link_features`."""
-    weights = FeatureWeights.from_arrays(bundled_arrays(LINKER), LINKER, f"the bundled {LINKER}")
-    if weights is None:
-        raise damaged(f"the bundled {LINKER}", "no features")
-    return weights
+
+def bundled_judge() -> Judge:
+    """The one that goes by the weights that ship."""
+    return judge_by(bundled_weights(LINKER))
 
 
 class Candidates:
     """The people of a block, filed by what a newcomer may share with them."""
 
     def __init__(self, traces: Iterable[Trace] = ()) -> None:
-        self._filed: dict[tuple[str, str], dict[Trace, None]] = defaultdict(dict)
+        self._filed: dict[_Key, dict[Trace, None]] = defaultdict(dict)
         for trace in traces:
             self.file(trace, trace)
 
     def file(self, trace: Trace, news: Trace) -> None:
         """Find the trace by what `news` has, which is the trace itself or has just been added to it."""
-        for key in _keys(news, is_filed=True):
+        for key in () if _is_private(news) else _filed_under(news):
             self._filed[key][trace] = None
 
     def choose(self, trace: Trace, judge: Judge) -> Trace | None:
         """The one that it is, if that is likely enough."""
         if _is_private(trace):
             return None
-        found = (islice(self._filed.get(key, ()), MOST_CANDIDATES) for key in _keys(trace, is_filed=False))
+        found = (islice(self._filed.get(key, ()), MOST_CANDIDATES) for key in _sought_under(trace))
         tried = islice(dict.fromkeys(chain.from_iterable(found)), MOST_CANDIDATES**2)
         targets = [other for other in tried if not other.excludes(trace)]
         if not targets:
@@ -61,24 +58,29 @@ def _is_private(trace: Trace) -> bool:
     return form.last[-1:].isdigit() or is_initial(form.last) or (is_initial(form.first) and not form.last)
 
 
-def _keys(trace: Trace, is_filed: bool) -> Iterator[tuple[str, str]]:
-    """A name is looked for among those with its first name, or with its initial, or among all that have one."""
-    if _is_private(trace):
-        return
-    firsts, form = sorted(first_keys(trace.form)), trace.form
-    clues = [*trace.nouns, *trace.words, *trace.neighbours]
-    for first in firsts:
-        yield from [("first", first), ("first and patronymic", f"{first} {form.patronymic}")]
-        yield from ((f"{first} and", clue) for clue in clues)
-    if form.first and (is_filed or not firsts):
-        yield "initial", form.first[0]
-    if form.first if is_filed else not form.first:
-        yield "any first name", ""
-    if is_filed or not firsts:
-        yield from (("clue", clue) for clue in clues)
-    if not firsts if is_filed else firsts:
+def _by_first_name(trace: Trace) -> Iterator[_Key]:
+    for first in sorted(first_keys(trace.form)):
+        yield from [("first name", first), ("first name", first, trace.form.patronymic)]
+        yield from (("first name", first, clue) for clue in trace.clues)
+
+
+def _filed_under(trace: Trace) -> Iterator[_Key]:
+    yield from _by_first_name(trace)
+    if trace.form.first:
+        yield from [("initial", trace.form.first[0]), ("initial", "")]
+    yield from (("anyone", clue) for clue in trace.clues)
+    if not first_keys(trace.form):
+        yield from (("no first name", clue) for clue in trace.clues)
+
+
+def _sought_under(trace: Trace) -> Iterator[_Key]:
+    if first_keys(trace.form):
+        yield from _by_first_name(trace)
         # A row that yesterday's texts gave no first name may be found by one today.
-        yield from (("clue and no first name", clue) for clue in clues)
+        yield from (("no first name", clue) for clue in trace.clues)
+    else:
+        yield "initial", trace.form.first[:1]
+        yield from (("anyone", clue) for clue in trace.clues)
 
 
 def link(appearances: Sequence[Appearance], judge: Judge, rows: Sequence[object] = ()) -> list[Trace]:

@@ -87,16 +87,15 @@ def merge(names: Names, judge: Judge) -> list[Entity]:
         seen: set[Entity] = set()
         for entity in order:
             targets, options = _options(names, entity, entities, seen, look) if seen else ([], [])
-            if not options:
-                seen.add(entity)
-                continue
-            chances = judge(entity.members, [*options, _ALONE])
-            if (target := _chosen(entity, targets, options, chances)) and not _is_shared(
-                names, entity, target, targets, entities
-            ):
-                entity = target.joined(entity)
-                for v in entity.variants:
-                    entities[v] = entity
+            if options:
+                chances = judge(entity.members, [*options, _ALONE])
+                target = _chosen(entity, targets, options, chances)
+                is_shared = target is not None and _is_shared(names, entity, target, targets, entities)
+                entity.is_contested = is_shared or (chances[-1] < 1 - VERY_SURE and likeliest(targets, chances)[2] > 0)
+                if target and not is_shared:
+                    entity = target.joined(entity)
+                    for v in entity.variants:
+                        entities[v] = entity
             seen.add(entity)
         if look and len(seen.intersection(entities)) == len(order):
             break
@@ -111,11 +110,8 @@ def _as_listed(names: Names) -> list[Entity]:
         entity.pin = pin
         if pin.form and not contradicts(pin.form, names.variants[v].form):
             entity.forms.append(pin.form)
-        if (
-            pin.is_declared
-            and (earlier := of_row.setdefault(pin.id, entity)) is not entity
-            and not earlier.contradicts(entity)
-        ):
+        earlier = of_row.setdefault(pin.id, entity) if pin.is_declared else entity
+        if earlier is not entity and not earlier.contradicts(entity):
             of_row[pin.id] = earlier.joined(entity)
     for entity in of_row.values():
         for v in entity.variants:
@@ -148,7 +144,6 @@ def _chosen(entity: Entity, targets: list[Entity], options: list[Option], chance
     least = VERY_SURE if is_risky or UNRELATED in options[targets.index(best)].features else SURE
     # A family's surname is not given whole to one of them while another has a fair claim to it.
     is_disputed = mine >= MANY and chance < UNDISPUTED * rivals
-    entity.is_contested = rivals > 0 and chances[-1] < 1 - VERY_SURE
     return best if chance >= least * (chance + rivals + chances[-1]) and not is_disputed else None
 
 
@@ -158,8 +153,7 @@ def _is_shared(names: Names, entity: Entity, best: Entity, targets: list[Entity]
         return False
     rivals = (own for own in targets if own is not best and has_words_of(own, entity.form) and own.contradicts(best))
     sizes = (len(own.members) + len(_echoes(names, entity, own, entities)) for own in rivals)
-    entity.is_contested |= (is_shared := any(size > len(entity.members) for size in sizes))
-    return is_shared
+    return any(size > len(entity.members) for size in sizes)
 
 
 def _are_comparable(one: Entity, other: Entity) -> bool:

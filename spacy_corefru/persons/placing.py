@@ -87,14 +87,7 @@ class _Placer:
         is_settled = home in targets and count >= MANY
         if len(targets) <= is_settled:
             return home if is_settled else alone
-        latest = max(targets, key=lambda own: self.last_named.get(own, -1))
-        options = [self._option(i, v, own, own is latest) for own in targets]
-        staying = self._history(i, v, alone, "alone")
-        if len(sizes := sorted(len(own.members) for own in options)) > 1:
-            rivalry = {"several fit": 1, "the second largest": math.log(sizes[-2]) / 2}
-            staying |= {f"alone: {name}": value for name, value in rivalry.items()}
-            options = [_among_rivals(own, sizes, entity is home) for own, entity in zip(options, targets, strict=True)]
-        *chances, staying_chance = judge([i], [*options, Option((), staying)])
+        *chances, staying_chance = judge([i], self._options(i, v, targets, alone))
         chosen, chance, rivals = likeliest(targets, chances)
         least, staying_chance = (VERY_SURE, 0.0) if home.is_contested and rivals else (SURE, staying_chance)
         if chance < least * (chance + rivals + staying_chance):
@@ -102,12 +95,25 @@ class _Placer:
         self.forms[chosen] += [form] * (form not in self.forms[chosen])
         return chosen
 
+    def _options(self, i: int, v: int, targets: list[Entity], alone: Entity) -> list[Option]:
+        """The last is that of staying `alone`."""
+        latest = max(targets, key=lambda own: self.last_named.get(own, -1))
+        options = [self._option(i, v, own, own is latest) for own in targets]
+        staying = self._history(i, v, alone, "alone")
+        if len(sizes := sorted(len(own.members) for own in options)) > 1:
+            rivalry = {"several fit": 1, "the second largest": math.log(sizes[-2]) / 2}
+            staying |= {f"alone: {name}": value for name, value in rivalry.items()}
+            options = [
+                _among_rivals(own, sizes, entity is self.entities[v])
+                for own, entity in zip(options, targets, strict=True)
+            ]
+        return [*options, Option((), staying)]
+
     def _unsure(self, i: int, v: int) -> Entity:
         """It is one of several people, and who can say which. Only on one page is it likely to be the same one."""
-        last, start = self.last_choice.get(v, (None, 0))
+        last, start = self.last_choice.get(v, (self.entities[v], 0))
         if last not in self._passing or self.names.mentions[i].start - start > PAGE:
             self._passing.add(last := copy(self._by_itself(v)))
-        assert last is not None
         return last
 
     def _by_itself(self, v: int) -> Entity:

@@ -71,6 +71,11 @@ class Trace:
         trace.texts, trace.members = {appearance.text}, [number]
         return trace
 
+    @property
+    def clues(self) -> list[str]:
+        """The words of its titles, and its neighbours."""
+        return [*self.nouns, *self.words, *self.neighbours]
+
     def add(self, other: "Trace") -> None:
         """Take in all that is known of another."""
         self.form = Form(*(max(pair, key=_fullness) for pair in zip(self.form, other.form, strict=True)))

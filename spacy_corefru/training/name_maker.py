@@ -45,6 +45,7 @@ FORMATS = {form: float(frequency) for form, frequency in read_rows("name_formats
 """
 _ROLES = dict.fromkeys("FDVXHGI", FIRST) | dict.fromkeys("LYNKQWO", LAST) | {"P": PATRONYMIC}
 _NUMERALS = ("I", "II", "III", "IV", "VI", "VIII", "XIV")
+_UKRAINIAN_SURNAME = re.compile("...[ую]к$")
 LISTED_SHARE = 0.25
 
 
@@ -126,8 +127,9 @@ class NameMaker:
                     MadePiece(written.title(), lemma.title(), role) if role else MadePiece(written, lemma, "")
                 )
             elif letter == "Q":
-                own = lemma + "ы" if form == "Q" else feminine(lemma) if gender == FEM else lemma
-                pieces.append(MadePiece(inflect_family(lemma.title() + "ы", CASES.index(case)), own.title(), role))
+                plural = lemma + ("и" if lemma.endswith("к") else "ы")
+                own = plural if form == "Q" else feminine(lemma) if gender == FEM else lemma
+                pieces.append(MadePiece(inflect_family(plural.title(), CASES.index(case)), own.title(), role))
             elif letter == "V":
                 pet = parts["D"]
                 pieces.append(MadePiece(re.sub("а$", "", re.sub("я$", "ь", pet)).title(), pet.title(), role))
@@ -156,8 +158,8 @@ class NameMaker:
         if letter == "W":
             return self.rng.choice(word_table("surnames")["common word"])
         if letter == "Q":
-            surnames = (self._lemma(LAST, MASC) for _ in range(100))
-            return next(filter(POSSESSIVE_SURNAME[MASC].search, surnames), "петров")
+            kind = _UKRAINIAN_SURNAME if self.rng.random() < 0.3 else POSSESSIVE_SURNAME[MASC]
+            return next(filter(kind.search, (self._lemma(LAST, MASC) for _ in range(100))), "петров")
         if letter == "N":
             return f"ФИО{int(self.rng.expovariate(0.2)) + 1}"
         if letter in "XY":

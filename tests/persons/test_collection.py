@@ -9,6 +9,11 @@ import pytest
 from support import pipeline
 
 from spacy_corefru import collect_people, load, write_people
+from spacy_corefru.document.appearances import read_appearances
+from spacy_corefru.learning.linking import Labelled, fit_linker
+from spacy_corefru.persons.clustering import judge_by
+from spacy_corefru.persons.collection import collect
+from spacy_corefru.persons.known import KnownPeople
 
 FEED = [
     "Министр обороны Сергей Иванов прибыл в Омск. Иванов осмотрел завод.",
@@ -143,8 +148,27 @@ def test_the_next_day_keeps_ids_and_edits_and_adds_people(corefru, folder):
     assert json.loads(hits[1])["persons"][0]["listed"] == {"Телефон": "+7 900"}
 
 
+def test_correcting_a_row_leaves_a_namesake_their_own(corefru, folder):
+    feed = write_feed(folder, FEED[:3])
+    (folder / "list.csv").write_text(corefru("people", feed)[1].replace("Сергей,,", "Сергей,Борисович,", 1), "utf-8")
+    today = write_feed(folder, [*FEED[:3], "Хоккеист Сергей Иванов завершил карьеру."], "today.jsonl")
+    rows = table(corefru("people", today, "--people", "list.csv")[1])
+    assert [(row["patronymic"], row["documents"]) for row in rows] == [("Борисович", "2"), ("", "2")]
+
+
 def test_the_list_is_never_written_over(corefru, folder):
     (folder / "list.csv").write_text("name,documents\nОлег Рогов,паспорт\n", "utf-8")
     command = ("people", write_feed(folder, FEED), "--people", "list.csv", "-o")
     assert "is one of the inputs" in corefru(*command, "list.csv")[2]
     assert "rename it" in corefru(*command, "new.csv")[2] and not (folder / "new.csv").exists()
+
+
+def test_fitting_learns_what_the_collection_shows(names):
+    """Here a title and a surname are one person in both texts, and a bare surname is someone else."""
+    surnames = ("Рогов", "Сомов", "Ершов", "Зуев", "Рощин", "Гранин", "Лунин", "Ветлугин")
+    patterns = ("Губернатор Олег {} открыл школу.", "Губернатор {} ушёл в отпуск.", "Вчера {} опоздал на поезд.")
+    documents = [read_appearances(names(pattern.format(surname))) for surname in surnames for pattern in patterns]
+    labels = [f"{surname} {is_stranger}" for surname in surnames for is_stranger in (False, False, True)]
+    linker = fit_linker([Labelled(own, label) for (own,), label in zip(documents[:-3], labels, strict=False)])
+    ids = collect(documents[-3:], KnownPeople(), judge_by(linker)).ids
+    assert ids == [["vetlugin_oleg"], ["vetlugin_oleg"], ["vetlugin"]]

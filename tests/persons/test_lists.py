@@ -52,6 +52,11 @@ def test_a_workbook(corefru, folder):
     book.create_sheet("Заметки").append(["ничего"])
     book.save("list.xlsx")
     assert hits(corefru, folder, "list.xlsx") == [("7", "Дёмин", {}), ("kotova_anna", "Котова", {})]
+    book.create_sheet("Ещё").append(["id", "Фамилия"])
+    book.save("list.xlsx")
+    assert (
+        "list.xlsx:Ещё:1: this header is not the first" in corefru("annotate", "news.txt", "--people", "list.xlsx")[2]
+    )
 
 
 @pytest.mark.parametrize(

@@ -35,6 +35,7 @@ _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1251"
 _GARBLED = re.compile("[\ufffd\u2500-\u25ff†‡‰€°±µ¶§©®¬¤Ѓѓ]|\\?\\?")
 """No name has these, while Russian that is decoded wrongly, or saved in a Western code page, is full of them."""
 _NO_HEADER = "no header with a column name or last (ФИО or Фамилия); a list is CSV, TSV or xlsx"
+_OTHER_HEADER = "this header is not the first one; keep the list on one sheet, under one header"
 
 _Lines = Iterator[tuple[str, list[str]]]
 """The cells of each row, after its place."""
@@ -51,7 +52,7 @@ def parse_people(name: str, stream: IO[bytes]) -> KnownPeople:
     try:
         source = Source(name, stream, InputSettings())
         return _read(_in_workbook(source) if source.sample.startswith(ZIP) else _in_text(source), name)
-    except (zipfile.BadZipFile, zlib.error, EOFError, SyntaxError, KeyError) as error:
+    except (zipfile.BadZipFile, zlib.error, EOFError, SyntaxError, KeyError, csv.Error) as error:
         raise ValueError(f"the list of people {name} is damaged, or is not CSV or xlsx ({error})") from error
 
 
@@ -80,9 +81,12 @@ def _in_text(source: Source) -> _Lines:
 
 def _in_workbook(source: Source) -> _Lines:
     """The rows of every sheet that has a header, from that on."""
+    first: list[str] = []
     for name, rows in read_sheets(source, source.archive()):
         for number, cells in islice(rows, HEADER_LINES):
             if is_header(cells):
+                if cells != (first := first or cells):
+                    raise ValueError(f"{name}:{number}: {_OTHER_HEADER}")
                 yield f"{name}:{number}", cells
                 yield from ((f"{name}:{number}", cells) for number, cells in rows)
 
@@ -119,7 +123,7 @@ def _row(cells: list[str], columns: Columns) -> Row | None:
     whole = "".join(cells)
     if not whole.strip() or meaning_of(cells[0]) == columns.first_meaning and is_header(cells):
         if whole.strip() and Columns(cells).headers != columns.headers:
-            raise ValueError("this header is not the first one; keep the list on one sheet, under one header")
+            raise ValueError(_OTHER_HEADER)
         return None
     if "".join(cells[len(columns.headers) :]).strip():
         raise ValueError(
