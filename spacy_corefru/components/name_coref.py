@@ -101,7 +101,9 @@ class NameCoref(Trainable):
             identity = gather([mention.name for mention in own])
             extents = [text.extent(mention.start, mention.end) for mention in own]
             if row is None:
-                persons.append(StoredPerson(next(unused_ids), identity, extents))
+                persons.append(
+                    StoredPerson(next(unused_ids), identity, extents, self.known.cells_if_unclear({Form.of(identity)}))
+                )
             else:
                 identity = row.corrected(identity) if row.is_declared and row.cells else identity
                 persons.append(StoredPerson(row.id, identity, extents, self.known.own_cells(row), is_declared))

@@ -28,13 +28,14 @@ def find_cast(text: Text, mentions: Sequence[Mention], cluster: Clustering, know
     if not known.rows or not mentions:
         return [CastMember([mentions[i] for i in members]) for members in cluster(text, mentions, forms, {})]
     digest = text_digest(text) if known.by_place else ""
-    clusters = cluster(text, mentions, forms, known.pins(forms, digest))
-    rows = known.identify([{forms[i] for i in members} for members in clusters])
+    pins = known.pins(forms, [mention.name.normal for mention in mentions], digest)
+    clusters = cluster(text, mentions, forms, pins)
+    rows = known.identify([{forms[i] for i in members} for members in clusters], pins, digest)
     joined: dict[Row | int, list[int]] = defaultdict(list)
     for row, members in zip(rows, clusters, strict=True):
         joined[row or members[0]] += members
     cast = [
-        CastMember([mentions[i] for i in sorted(members)], *((key, True) if isinstance(key, Row) else ()))
+        CastMember([mentions[i] for i in sorted(members)], *((key, key.is_declared) if isinstance(key, Row) else ()))
         for key, members in joined.items()
     ]
     cast = _recognised(cast, digest, known) if known.has_evidence else cast
@@ -45,7 +46,7 @@ def _recognised(cast: list[CastMember], digest: str, known: KnownPeople) -> list
     """Give out the rows that were written from this very place, and then those that the evidence points to."""
     appearances = appearances_in(digest, [own.mentions for own in cast])
     for i, (own, appearance) in enumerate(zip(cast, appearances, strict=True)):
-        namesake = known.namesake_for(own.row, appearance) if own.row else None
+        namesake = known.namesake_for(own.row, appearance) if own.row and own.is_declared else None
         if namesake and namesake not in (other.row for other in cast):
             cast[i] = CastMember(own.mentions, namesake)
     taken = {own.row for own in cast}

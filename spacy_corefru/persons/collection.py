@@ -128,18 +128,26 @@ def summarise(id: Id, appearances: Iterable[Appearance], known: KnownPeople) -> 
     spellings = Counter[str]()
     for own in group:
         spellings.update(dict(own.spellings))
-    name, first, patronymic, last, *_, gender = _identity(group, row)[:7]
+    identity = _identity(group, row)
     return CollectedPerson(
-        *(id, name, first, patronymic, last, gender),
+        *(id, identity.name, identity.first, identity.patronymic, identity.last, identity.gender),
         spellings=_most_frequent(spellings, old.spellings, MOST_SPELLINGS),
         titles=_most_frequent(Counter(title for own in group for title in own.titles), old.titles, MOST_TITLES),
         named_with=_most_frequent(Counter(n for own in group for n in own.neighbours), old.neighbours, MOST_NAMED_WITH),
-        documents=len(group),
+        documents=_documents(group),
         mentions=spellings.total(),
         quotes=sum(own.quotes for own in group),
-        listed=known.own_cells(row) if row else None,
+        listed=known.own_cells(row) if row else known.cells_if_unclear({Form.of(identity)}),
         place=old.place or (group[0].place if group else ""),
     )
+
+
+def _documents(group: Sequence[Appearance]) -> int:
+    """Each copy of a text counts, and two appearances in one copy count once."""
+    copies: dict[str, int] = {}
+    for (text, _), count in Counter((own.text, own.place) for own in group).items():
+        copies[text] = max(count, copies.get(text, 0))
+    return sum(copies.values())
 
 
 def _identity(group: Sequence[Appearance], row: Row | None) -> Identity:

@@ -25,9 +25,10 @@ class Pin(NamedTuple):
     """The row that a list of people gives to a name."""
 
     id: str | int
-    is_declared: bool
     is_ignored: bool
-    form: Form | None
+    is_settled: bool
+    """Whether the name is the row's whoever else it may fit. Else it may yet be the short form of a stranger's."""
+    form: Form | None = None
     """The row's own name, if those who join this one must agree with it."""
 
 
@@ -44,7 +45,7 @@ class Entity:
         """The one that has the names of both."""
         members = sorted(self.members + other.members)
         entity = Entity(self.variants + other.variants, self.forms + other.forms, members, self._mentions)
-        entity.pin = max(filter(None, (self.pin, other.pin)), key=lambda pin: pin.is_declared, default=None)
+        entity.pin = self.pin or other.pin
         return entity
 
     def contradicts(self, other: "Entity") -> bool:
@@ -55,7 +56,7 @@ class Entity:
 
     def _is_kept_from(self, other: "Entity") -> bool:
         """Two rows are two people. And where the town «Владимир» is ignored, «Владимир Котов» is still a person."""
-        if not self.pin or not self.pin.is_declared:
+        if not self.pin:
             return False
         if other.pin:
             return self.pin.id != other.pin.id

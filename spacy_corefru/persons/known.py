@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property, lru_cache
 from itertools import product
 
@@ -11,12 +11,14 @@ from ..russian.dictionary import CACHE_SIZE
 from ..russian.diminutives import common_genders
 from .appearance import Appearance, in_usual_roles
 from .columns import Columns
-from .comparison import MISMATCH, MISSING, RELAXED, contradicts, is_initial, relation, relations, shares_a_name, within
+from .comparison import MISMATCH, RELAXED, contradicts, is_initial, keys, relation, shares_a_name, within
 from .entities import Pin
 from .gathering import MANY
 from .linking import Candidates, bundled_judge
 from .rows import Row, sound_of, words_of
-from .traces import Trace, block_of, block_of_word
+from .traces import Trace, are_of_two_generations, block_of, block_of_word, spelt_as
+
+MOST_UNCLEAR = 10
 
 
 class KnownPeople:
@@ -39,11 +41,11 @@ class KnownPeople:
 
     @cached_property
     def _index(self) -> dict[str, list[Row]]:
-        """The declared rows by the sound of each word of their names, and by the key of each whole name."""
+        """The declared rows by the block of each word of their names, and by the key of each whole name."""
         index = defaultdict(list)
         for row in (row for row in self.rows.values() if row.is_declared):
             names = [words_of(name) for name in row.names]
-            for key in {*(sound_of(word) for words in names for word in words), *map(_whole_key, names)}:
+            for key in {*(block_of_word(word) for words in names for word in words), *map(_whole_key, names)}:
                 index[key].append(row)
         return index
 
@@ -72,7 +74,7 @@ class KnownPeople:
         wholes = [" ".join(form[:3]), " ".join((*form[:3], form.suffix)), form.nickname]
         rows = [row for whole in wholes for row in self._index.get(_whole_key(words_of(whole)), ())]
         if form.first and form.last and not is_initial(form.last):
-            bearers = (row for word in words_of(form.last) for row in self._index.get(sound_of(word), ()))
+            bearers = (row for word in words_of(form.last) for row in self._index.get(block_of_word(word), ()))
             rows += [row for row in bearers if _may_have_first_name(row, form.first)]
         return list(dict.fromkeys(rows))
 
@@ -86,34 +88,49 @@ class KnownPeople:
         }
         return Candidates(traces), traces
 
-    def _declared_as(self, forms: set[Form]) -> Row | None:
-        rows = dict.fromkeys(row for form in forms for row in self._fitting(form))
-        matches = [row for row in rows if _is_known_as(forms, row)]
-        return matches[0] if len(matches) == 1 else None
+    def rows_fitting(self, forms: set[Form]) -> list[Row]:
+        """The declared rows that one person of these names may be."""
+        if not self.rows:
+            return []
+        rows = dict.fromkeys(row for form in sorted(forms) for row in self._fitting(in_usual_roles(form)))
+        return [row for row in rows if _is_known_as(forms, row)]
 
-    def pins(self, forms: Sequence[Form], text: str) -> dict[Form, Pin]:
+    def cells_if_unclear(self, forms: set[Form]) -> dict[str, str] | None:
+        """The own cells of all the rows that a person fits, if there are several. It is a hit, though on no one id."""
+        rows = [row for row in self.rows_fitting(forms) if not row.is_ignored]
+        if len(rows) < 2:
+            return None
+        cells = list(map(self.own_cells, rows[:MOST_UNCLEAR]))
+        return {header: " | ".join(dict.fromkeys(filter(None, (own[header] for own in cells)))) for header in cells[0]}
+
+    def _declared_as(self, forms: set[Form]) -> Row | None:
+        return rows[0] if len(rows := self.rows_fitting(forms)) == 1 else None
+
+    def pins(self, forms: Sequence[Form], normals: Sequence[str], text: str) -> dict[Form, Pin]:
         """The row of each name of a text that has one by itself. `text` is the digest of that."""
         counts, written = Counter(forms), self._by_text.get(text, [])
         rows = {form: row for form in counts if (row := self._declared_as({form}))}
-        # A lone alias may yet be the short form of a stranger's name, unless the text is plainly about its bearer.
-        settled = {*written, *(row for row, names in Counter(rows.values()).items() if names > 1)}
+        if not rows and not any(row.is_declared for row in written):
+            return {}
+        of_cast = _as_in_the_cast(written, dict.fromkeys(rows.values()), dict(zip(forms, normals, strict=True)))
+        settled = {*written, *of_cast.values(), *(row for row, names in Counter(rows.values()).items() if names > 1)}
         settled |= {row for form, row in rows.items() if counts[form] >= MANY}
-        pins = {
-            form: Pin(row.id, True, row.is_ignored, row.forms[0] if row in settled else None)
-            for form, row in rows.items()
+        return {
+            form: Pin(row.id, row.is_ignored, row in settled, row.forms[0] if row in settled else None)
+            for form, row in (rows | of_cast).items()
         }
-        # The other rows of this very text's cast are other people than those whom the user has corrected.
-        others = {row.forms[0][:3]: row for row in written if pins and not row.is_declared}
-        return {form: Pin(others[form[:3]].id, False, False, None) for form in counts if form[:3] in others} | pins
 
-    def identify(self, clusters: Sequence[set[Form]]) -> list[Row | None]:
-        """The declared row of each cluster that is one such person and no other. Several can have one row."""
+    def identify(self, clusters: Sequence[set[Form]], pins: Mapping[Form, Pin], text: str) -> list[Row | None]:
+        """The row of each cluster that is one listed person and no other. Several can have one row."""
+        pinned = [{pins[form].id for form in forms if form in pins and pins[form].is_settled} for forms in clusters]
         rows = list(map(self._declared_as, clusters))
         claims: dict[Row | None, list[Form]] = defaultdict(list)
         for row, forms in zip(rows, clusters, strict=True):
             claims[row] += forms
         # «Сергей Петрович Иванов» and «Сергей Олегович Иванов» both fit «Сергей Иванов», so neither has his id.
         disputed = {row for row, forms in claims.items() if row and _disputed(forms, row)}
+        disputed -= set(self._by_text.get(text, ()))
+        rows = [self.rows[str(min(ids))] if len(ids) == 1 else row for ids, row in zip(pinned, rows, strict=True)]
         return [None if row in disputed else row for row in rows]
 
     def recognise(self, appearance: Appearance) -> Row | None:
@@ -134,6 +151,23 @@ class KnownPeople:
             return None
         mine, theirs = row.forms[0], other.forms[0]
         return other if mine.first and mine.last and (mine.first, mine.last) == (theirs.first, theirs.last) else None
+
+
+def _as_in_the_cast(written: Sequence[Row], named: Iterable[Row], normals: Mapping[Form, str]) -> dict[Form, Row]:
+    """The rows of names, in the text from which some rows were `written`. Others are `named` in it by the user.
+
+    A spelling stays with the row that has it, unless the user lists it elsewhere, so a correction changes nothing else.
+    """
+    spelt: dict[str, set[Row]] = defaultdict(set)
+    listed: dict[str, set[Row]] = defaultdict(set)
+    for row in written:
+        for name in row.evidence.spellings:
+            spelt[_whole_key(words_of(name))].add(row)
+    for row in (*written, *named) if written else ():
+        for name in (row.headword, *row.names) if row.is_declared else ():
+            listed[_whole_key(words_of(name))].add(row)
+    keys = {form: _whole_key(words_of(normal)) for form, normal in normals.items()}
+    return {form: next(iter(rows)) for form, key in keys.items() if len(rows := listed[key] or spelt[key]) == 1}
 
 
 def _whole_key(words: Iterable[str]) -> str:
@@ -162,23 +196,29 @@ def _forms_seen(row: Row) -> list[Form]:
 
 def _is_known_as(forms: set[Form], row: Row) -> bool:
     """A name has the first name and surname of a listed one, or all that it has; a bare surname is too little."""
-    for listed in row.forms:
+    names = list(map(in_usual_roles, row.forms))
+    for listed in names:
         # An alias that shortens a listed name («Путин») still answers for that name's other parts.
         fuller = [
-            own
-            for own in row.forms
-            if within(listed, own) and shares_a_name(listed, own) and not contradicts(listed, own)
+            own for own in names if within(listed, own) and shares_a_name(listed, own) and not contradicts(listed, own)
         ]
-        if any(contradicts(form, own) for form in forms for own in fuller):
+        found = [spelt_as(in_usual_roles(form), listed) for form in forms]
+        if any(contradicts(form, own) for form in found for own in fuller):
             continue
-        for form in forms:
-            common = [value != MISSING for value in relations(form, listed)]
+        if any(form.suffix and are_of_two_generations(form, own) for form in found for own in fuller if own.last):
+            continue
+        for form in found:
             exact = within(listed, form) and (within(form, listed) or len(fuller) > 1)
-            # «Егор Д.» may be anyone, while «Е. Дёмин» hardly may.
-            is_full = common[0] and common[2] and not is_initial(form.last) and not is_initial(listed.last)
-            if shares_a_name(form, listed) and (exact or is_full):
+            if shares_a_name(form, listed) and (exact or _have_full_names(form, listed)):
                 return True
     return False
+
+
+def _have_full_names(one: Form, other: Form) -> bool:
+    """«Е. Дёмин» is enough, while «Егор Д.» may be anyone, and so may the «Анна Петрова» of «Анна Петрова-Водкина»."""
+    surnames = one.last, other.last
+    is_half = "-" in "".join(surnames) and len({len(keys(surname, "last")) for surname in surnames}) > 1
+    return bool(one.first and other.first and all(surnames)) and not any(map(is_initial, surnames)) and not is_half
 
 
 def _disputed(forms: list[Form], row: Row) -> bool:

@@ -110,7 +110,7 @@ def _as_listed(names: Names) -> list[Entity]:
         entity.pin = pin
         if pin.form and not contradicts(pin.form, names.variants[v].form):
             entity.forms.append(pin.form)
-        earlier = of_row.setdefault(pin.id, entity) if pin.is_declared else entity
+        earlier = of_row.setdefault(pin.id, entity)
         if earlier is not entity and not earlier.contradicts(entity):
             of_row[pin.id] = earlier.joined(entity)
     for entity in of_row.values():

@@ -28,7 +28,7 @@ def _fitting(names: Names, entities: list[Entity], v: int) -> dict[Entity, None]
     """The entities that have a fuller name than the variant, the largest first. A lone mention is judged once."""
     form = names.variants[v].form
     is_judged = len(names.variants[v].mentions) == 1 and len(entities[v].members) > 1
-    if all(form[:3]) or is_judged or (v in names.pins and names.pins[v].is_declared):
+    if all(form[:3]) or is_judged or v in names.pins:
         return {}
     fuller = {
         entities[w]: None
@@ -81,8 +81,7 @@ class _Placer:
         tried = dict.fromkeys([*[home] * is_joined, *largest, *filter(fit.__contains__, self.recent)])
         count = len(self.names.variants[v].mentions)
         weighty = (own for own in tried if (is_joined if own is home else MANY * len(own.members) > count))
-        allowed = (own for own in weighty if not (own.pin and v in self.names.pins and own.contradicts(home)))
-        targets = [own for own in allowed if not any(contradicts(form, other) for other in self.forms[own])]
+        targets = [own for own in weighty if not any(contradicts(form, other) for other in self.forms[own])]
         # A name that a hero bears throughout a book is theirs however far from the full one, unless it is another's.
         is_settled = home in targets and count >= MANY
         if len(targets) <= is_settled:

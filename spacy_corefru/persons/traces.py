@@ -35,7 +35,7 @@ def block_of_word(head: str) -> str:
     """Transcriptions of a long foreign name differ most in their vowels: «Гутерреш», «Гутерриш»."""
     sound = sound_of((words_of(head) or [""])[-1])
     is_foreign = len(sound) >= _LONG and not _SLAVIC_SOUND.search(sound)
-    return sound[0] + re.sub("[aeiou]", "", sound[1:]) if is_foreign else sound
+    return _consonants(sound) if is_foreign else sound
 
 
 def block_of(form: Form) -> str:
@@ -93,30 +93,48 @@ class Trace:
 
     def excludes(self, other: "Trace") -> bool:
         """Whether their names contradict, or one text has them as two people."""
-        # A text that means «Трамп-младший» or «Пётр I» says so, while a father often goes by the plain name.
-        suffixes = {own.form.suffix.replace("старший", "") for own in (self, other)}
         return (
-            len(suffixes) > 1
+            are_of_two_generations(self.form, other.form)
             or not self.texts.isdisjoint(other.texts)
-            or contradicts(self.form, _spelt_as(other.form, self.form))
+            or contradicts(self.form, spelt_as(other.form, self.form))
         )
+
+
+def are_of_two_generations(one: Form, other: Form) -> bool:
+    """A text that means «Трамп-младший» or «Пётр I» says so, while a father often goes by the plain name."""
+    return one.suffix.replace("старший", "") != other.suffix.replace("старший", "")
 
 
 def _fullness(part: str) -> tuple[bool, bool, bool]:
     return bool(part), not is_initial(part), not is_pet_name(part)
 
 
-def _spelt_as(form: Form, model: Form) -> Form:
+def spelt_as(form: Form, model: Form) -> Form:
     """The form, with the model's transcription of each part that sounds the same.
 
     Where the first name or the surname does, the other may differ in its vowels too.
     """
     first, patronymic, last = (_sounds(mine) == _sounds(theirs) for mine, theirs in zip(form[:3], model, strict=False))
     if first != last and all((form.first, form.last, model.first, model.last)) and not is_initial(form.first):
-        mine, theirs = (form.last, model.last) if first else (form.first, model.first)
-        first, last = (True, True) if block_of_word(mine) == block_of_word(theirs) else (first, last)
+        is_alike = (
+            block_of_word(form.last) == block_of_word(model.last)
+            if first
+            else _differ_in_vowels(form.first, model.first)
+        )
+        first, last = first or is_alike, last or is_alike
     alike = zip(PARTS, (first, patronymic, last), strict=True)
     return form._replace(**{part: getattr(model, part) for part, is_alike in alike if is_alike})
+
+
+def _differ_in_vowels(one: str, other: str) -> bool:
+    """Of first names: «Биньямин» and «Беньямин» do, while «Марина» and «Марьяна» are two well-known names."""
+    mine, theirs = ("".join(_sounds(name)) for name in (one, other))
+    are_known = (common_genders(one) or common_genders(other)) and dictionary_entries(one) and dictionary_entries(other)
+    return min(len(mine), len(theirs)) >= _LONG and _consonants(mine) == _consonants(theirs) and not are_known
+
+
+def _consonants(sound: str) -> str:
+    return sound[0] + re.sub("[aeiou]", "", sound[1:])
 
 
 @lru_cache(maxsize=CACHE_SIZE // 4)
@@ -162,7 +180,7 @@ def rarity_of(form: Form) -> str:
 
 def link_features(one: Trace, other: Trace) -> Features:
     """Those of taking `one` for `other`."""
-    form = _spelt_as(one.form, other.form)
+    form = spelt_as(one.form, other.form)
     shared = [
         part
         for part, mine, theirs in zip(PARTS, form, other.form, strict=False)

@@ -92,6 +92,12 @@ def test_a_bad_row_is_named(corefru, folder, content, message):
         ("Дёмин Егор Ильич", "Акт подписал Егор Петрович Дёмин.", False),
         ("Рогова Наталия", "Приз вручили Наташе Роговой.", True),
         ("Мэй Тереза", "В Лондон вернулась Тереза Мей.", True),
+        ("Дэвид Камерон", "В отставку ушёл Дэвид Кэмерон.", True),
+        ("Биньямин Нетаньяху", "С речью выступил Беньямин Нетаньяху.", True),
+        ("Ким Чен Ын", "Об этом заявил Ким Чен Ын.", True),
+        ("Марина Рогова", "Приз вручили Марьяне Роговой.", False),
+        ("Анна Петрова-Водкина", "Приз вручили Анне Петровой.", False),
+        ("Джон Смайлс", "С речью выступил Джон Смайлс-младший.", False),
         ("Шольц Олаф", "В Киев приехал Олаф Шольц.", True),
         ("Си Цзиньпин", "Посол передал письмо Си Цзиньпину.", True),
     ],
@@ -152,6 +158,30 @@ def test_own_columns_pass_through_and_stay_text(corefru, folder, format):
     (row,) = csv.DictReader(io.StringIO(output[1:]))
     own_kind = "kind" if format == "csv" else "listed_kind"
     assert (row["person"], row[own_kind], row["Заметка"]) == ("rogov_oleg", "клиент", "'=1+1")
+
+
+def test_a_name_that_fits_two_rows_is_kept_with_neither_id(corefru, folder):
+    (folder / "list.csv").write_text("id,name,Клиент\n1,Егор Дёмин,Альфа\n2,Егор Дёмин,Бета\n", "utf-8")
+    assert hits(corefru, folder, "list.csv") == [("P1", "Дёмин", {"Клиент": "Альфа | Бета"})]
+
+
+def test_a_correction_changes_nothing_else(corefru, folder):
+    text = (
+        "— Лев Ильич, вас ждут.\n— Иду, — отозвался Гранин.\n— Спасибо, Лев Ильич.\nВошла Кирилина. Гранин ждал Рощина."
+    )
+    (folder / "book.txt").write_text(text, "utf-8")
+    rows = list(csv.DictReader(io.StringIO(corefru("people", "book.txt")[1][1:])))
+    assert [row["name"] for row in rows] == ["Лев Ильич Гранин", "Кирилина", "Рощин"]
+    rows[0]["name"], rows[2]["aliases"] = "Леонид Гранин-Лунин", "Кирилина"
+    with open("cast.csv", "w", encoding="utf-8", newline="") as file:
+        writer = csv.DictWriter(file, rows[0])
+        writer.writeheader()
+        writer.writerows(rows[::2])
+    again = csv.DictReader(io.StringIO(corefru("people", "book.txt", "--people", "cast.csv")[1][1:]))
+    assert [(row["name"], row["documents"], row["mentions"]) for row in again] == [
+        ("Леонид Гранин-Лунин", "1", "4"),
+        ("Рощин", "1", "2"),
+    ]
 
 
 def test_only_listed_needs_a_list(corefru):
