@@ -142,13 +142,17 @@ class Lattice:
             opens = text.sentence_start[i] or text.key(i - 1) in ('"', "-", ":")
             flags.append(f"range of {size}: {kind}{', which opens a sentence' * bool(opens and i == start)}")
             # In a message an odd word with a capital is mostly a brand, and in an article a name.
-            flags += [f"range in a short text: {kind}"] * (len(text) < _SHORT_TEXT)
+            if len(text) < _SHORT_TEXT:
+                flags.append(f"range in a short text: {'named elsewhere' if self._times_named[i] else kind}")
             if word.capitalised and (verdict := float(self._verdicts[i])):
                 feature = f"range: {kind}, {'a name' if verdict > 0 else 'no name'} elsewhere"
                 features[feature] = features.get(feature, 0) + abs(verdict)
                 # The tagger may doubt most mentions of a hero whose name is a common word, but not all of them.
                 if verdict < 0 and (times := int(self._times_named[i])):
-                    features["range: doubted elsewhere, by the times that it is not"] = math.log1p(min(times, 50))
+                    doubted = "a word for people" if word.mostly("anim") else kind
+                    features[f"range: {doubted}, doubted elsewhere, by the times that it is not"] = math.log1p(
+                        min(times, 50)
+                    )
             if i > start and text.sentence_start[i]:
                 flags.append(f"range: goes on past a {'line' if text.new_line[i] else 'sentence'}")
                 flags += ["range: goes on past a line of prose"] * _breaks_prose(text, start, i)

@@ -25,7 +25,7 @@ from .name_examples import held_out, varied
 from .name_maker import NameMaker
 from .templates import NAMES, PEOPLE, from_templates
 
-_BOOK_COPIES = 2
+_BOOK_COPIES, _NOUNS_IN_BOOKS = 2, 0.7
 _USUAL_CASES = (70, 12, 9, 4, 4, 1)
 _LONGEST_STRING = 3
 """In words. Before there are weights to prune by, a longer name has too many readings."""
@@ -56,7 +56,11 @@ def train_lattice(config_file: Path, work: Path) -> None:
     unseen = samples(taught, False)
     to_read += [own for own in unseen if not any(truth.normal for truth in own.names.values())]
     strings = list(islice(_strings(maker), settings["strings"]))
-    pipe.lattice = fit_lattice(strings, rng.sample(to_read, len(to_read)), both + unseen + samples(books, False))
+    # The tagger doubts a hero who is called by a common noun, and only a whole book can show that it is wrong.
+    maker.noun_share = _NOUNS_IN_BOOKS
+    to_cut = both + unseen + samples(books, False)
+    to_cut += samples((_renamed(nlp, doc, maker) for doc in books * _BOOK_COPIES), True)
+    pipe.lattice = fit_lattice(strings, rng.sample(to_read, len(to_read)), to_cut)
     nlp.to_disk(work / config_file.stem)
 
 

@@ -76,6 +76,8 @@ class NameMaker:
 
     def __init__(self, docs: Iterable[Doc], rng: random.Random, lists: Iterable[Doc] = ()) -> None:
         self.rng = rng
+        self.noun_share = 0.12
+        """That of surnames which are common nouns."""
         self.listed: dict[tuple[str, str], list[str]] = {}
         for part in (part for doc in lists for part in doc.spans[NAME_PARTS]):
             self.listed.setdefault((part.label_, part.kb_id_), []).append(part.text.lower())
@@ -99,7 +101,7 @@ class NameMaker:
             pool = self.listed[role, gender]
         elif role == LAST and self.rng.random() < 0.06:
             pool = [feminine(own) if gender == FEM else own for own in word_table("surnames")["rare kind"]]
-        elif role == LAST and self.rng.random() < 0.12:
+        elif role == LAST and self.rng.random() < self.noun_share:
             pool = self.nouns
         elif role == FIRST and self.rng.random() < 0.15:
             pool = [self.with_pet_name(gender)["D"]]

@@ -52,7 +52,8 @@ def _filled(text: str, sentence: str, maker: NameMaker, names: list[MadeName]) -
             form = maker.rng.choice(_FORMS.get(slot["form"], [slot["form"] or ""]))
             parts = people.get(slot["person"], {})
             if form.startswith("="):
-                form, parts["F"] = "F", form[1:].lower()
+                first, space, rest = form[1:].partition(" ")
+                form, parts["F"] = f"F{space}{rest}", first.lower()
             pieces = maker.pieces(case, gender, form, parts)
             names.append(MadeName(len(text), pieces, case, gender, slot["person"] and prefix + slot["person"]))
             name = "".join(piece.text for piece in pieces)
