@@ -119,7 +119,9 @@ def title_features(addresses: set[str], jobs: set[str], entity: Entity) -> dict[
     for name, mine, theirs in (("address", addresses, entity.addresses), ("job", jobs, entity.jobs)):
         if mine:
             features[f"{name} {'alone' if not theirs else 'differs' if mine.isdisjoint(theirs) else 'agrees'}"] = 1.0
-    return features
+    # «Лакей Пётр» is no «генерал Пётр Котов», though one has a job and the other a form of address.
+    mine, theirs = addresses | jobs, entity.addresses | entity.jobs
+    return features | ({"no title in common": 1.0} if mine and theirs and mine.isdisjoint(theirs) else {})
 
 
 def merge_features(

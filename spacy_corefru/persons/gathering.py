@@ -31,8 +31,9 @@ def _fullest(parts: Iterable[str | None]) -> str | None:
         )
 
     # A shape that a long text hardly ever has is a slip, or at least not what the person goes by.
-    common = [part for part in counts if counts[part] * MANY > counts.total()]
-    return max(common or counts, key=rank, default=None)
+    whole = [part for part in counts if "-" not in part or part.replace("-", "") not in counts]
+    common = [part for part in whole if counts[part] * MANY > counts.total()]
+    return max(common or whole, key=rank, default=None)
 
 
 def _usual_parts(

@@ -140,7 +140,9 @@ def _chosen(entity: Entity, targets: list[Entity], options: list[Option], chance
     mine, theirs = len(entity.members), len(best.members)
     is_shorter = within(entity.form, best.form)
     is_rarer = mine >= (MANY if has_words_of(best, entity.form) else FAR_MORE) * theirs
-    is_risky = is_rarer or (not is_shorter and mine + theirs >= MANY)
+    # A book may well have a cook «Марья» beside its «Марья Ивановна».
+    is_frequent_first_name = mine >= MANY and entity.words == 1 and not entity.form.last
+    is_risky = is_rarer or is_frequent_first_name or (not is_shorter and mine + theirs >= MANY)
     least = VERY_SURE if is_risky or UNRELATED in options[targets.index(best)].features else SURE
     # A family's surname is not given whole to one of them while another has a fair claim to it.
     is_disputed = mine >= MANY and chance < UNDISPUTED * rivals
@@ -149,7 +151,7 @@ def _chosen(entity: Entity, targets: list[Entity], options: list[Option], chance
 
 def _is_shared(names: Names, entity: Entity, best: Entity, targets: list[Entity], entities: list[Entity]) -> bool:
     """Whether a frequent short name also fits another who is named still more often, as two heroes may be «Алексей»."""
-    if len(entity.members) < MANY or entity.words > 1:
+    if len(entity.members) < SEVERAL or entity.words > 1:
         return False
     rivals = (own for own in targets if own is not best and has_words_of(own, entity.form) and own.contradicts(best))
     sizes = (len(own.members) + len(_echoes(names, entity, own, entities)) for own in rivals)
@@ -183,6 +185,8 @@ def _options(
     candidates = dict.fromkeys([*odds, *answering])
     largest = sorted((other for other in candidates if other in seen), key=lambda own: -len(own.members))
     targets = [other for other in largest[:NEIGHBOURS] if not entity.contradicts(other)]
+    # «С. Котов» must not take a «Котов» that other Котовы claim too.
+    targets = [other for other in targets if not other.is_contested or within(entity.form, other.form)]
     if not look:
         # A name's shorter forms are gathered first, so that what two names have in common shows in full.
         targets = [other for other in targets if other in odds and within(entity.form, other.form)]

@@ -36,8 +36,6 @@ def test_two_familiar_names_side_by_side_stay_two(nlp):
 def test_a_surname_that_two_men_bear_alike_is_not_given_whole_to_one(nlp):
     story = "Приехал Илья Ростов. Приехал Николай Ростов. " + INTERLUDE + scene("Ростов", 15) + INTERLUDE
     doc = nlp(story * 3)
-    assert {name: len(mentions) for name, mentions in cast(doc).items()} == {
-        "Илья Ростов": 3,
-        "Николай Ростов": 3,
-        "Ростов": 45,
-    }
+    # Nor is it one third man: only within a scene is it likely to mean the same one.
+    counts = [(person.name, len(person.mentions)) for person in doc._.persons]
+    assert counts == [("Илья Ростов", 3), ("Николай Ростов", 3), *[("Ростов", 15)] * 3]
