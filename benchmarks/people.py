@@ -49,7 +49,7 @@ def long_list(corpora: Path, folder: Path) -> None:
     rows += [[f"n{i}", " ".join(map(rng.choice, (surnames, firsts, patronymics))), "сбыт"] for i in range(100_000)]
     with (folder / "list.csv").open("w", encoding="utf-8", newline="") as file:
         csv.writer(file).writerows(rows)
-    sheet = (book := Workbook(write_only=True)).create_sheet()
+    sheet = (book := Workbook()).active
     for row in rows:
         sheet.append(row)
     book.save(folder / "list.xlsx")

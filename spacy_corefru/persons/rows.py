@@ -17,12 +17,13 @@ Id = str | int
 Parts = tuple[str, str, str]
 """The first name, the patronymic and the surname."""
 
+_PLAIN = re.compile("[а-яёА-ЯЁ ]*")
 _WORD = re.compile(r"[^\W_]+(?:'[^\W_]+)*")
 
 
 def words_of(name: str) -> list[str]:
     """Folded, and with no marks."""
-    return _WORD.findall(fold(clean(name)))
+    return fold(name).split() if _PLAIN.fullmatch(name) else _WORD.findall(fold(clean(name)))
 
 
 @lru_cache(maxsize=CACHE_SIZE)
@@ -76,7 +77,7 @@ class Row:
     def names(self) -> list[str]:
         """The fullest one as written, and then the aliases."""
         whole = " ".join(filter(None, self.parts))
-        return [whole if set(words_of(self.name)) <= set(words_of(whole)) else self.name, *self.aliases]
+        return [whole if whole and set(words_of(self.name)) <= set(words_of(whole)) else self.name, *self.aliases]
 
     @cached_property
     def _parsed(self) -> PersonName:
