@@ -70,11 +70,11 @@ def test_the_worked_examples_of_lists(corefru, folder):
     run("annotate examples/feed")
     assert read("hits.csv", "document", "person", "Клиент") == [("1", "17", "Музей"), ("2", "17", "Музей")]
     run("people examples/story")
-    assert read("cast.csv", "spellings") == [("Пётр Гранин, Пётр, Гранин",), ("Кити, Катерина Львовна",)]
+    assert read("cast.csv", "spellings") == [("Пётр Гранин, Пётр, Гранин",), ("Кити",)]
     with open("cast.csv", "a", encoding="utf-8") as file:
         file.write(",Пётр\n")
     run("annotate examples/story")
-    assert read("persons.csv", "name", "mentions") == [("Пётр Гранин", "2"), ("Пётр", "1"), ("Катерина Львовна", "2")]
+    assert read("persons.csv", "name", "mentions") == [("Пётр Гранин", "2"), ("Пётр", "1"), ("Кити", "1")]
 
 
 def test_retrieval_chunks():

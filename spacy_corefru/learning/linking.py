@@ -22,7 +22,7 @@ BARE = 0.25
 """The share that it leaves with no titles and no neighbours."""
 MADE_FREQUENT, STRANGERS = 0.15, 0.4
 """The share of men given a frequent surname; and how many strangers have it for each appearance of its bearer."""
-NAMESAKES = {FREQUENT: (0.9, 0.006), "listed surname": (0.9, 0.004), "rare surname": (0.7, 0.002)}
+NAMESAKES = {FREQUENT: (0.9, 0.006), "listed surname": (0.45, 0.006), "rare surname": (0.35, 0.004)}
 """The share of people whose surname a copy gives to another too, and the share of those who take the whole name."""
 OF_ANOTHER_WALK = 0.15
 """The latter share where their titles clash. The corpus has too few titled people to teach that at the true rate."""

@@ -49,6 +49,9 @@ def _recognised(cast: list[CastMember], digest: str, known: KnownPeople) -> list
         namesake = known.namesake_for(own.row, appearance) if own.row and own.is_declared else None
         if namesake and namesake not in (other.row for other in cast):
             cast[i] = CastMember(own.mentions, namesake)
+        elif own.row and own.row.evidence.place != appearance.place:
+            # A correction has taken the first mention, by which a collection would know the row again.
+            cast[i] = own._replace(is_declared=True)
     taken = {own.row for own in cast}
     leading = sorted(range(len(cast)), key=lambda i: -appearances[i].mentions)
     for is_place in (True, False):

@@ -184,6 +184,15 @@ def test_a_correction_changes_nothing_else(corefru, folder):
     ]
 
 
+def test_a_row_keeps_its_id_when_a_correction_takes_its_first_mention(corefru, folder):
+    (folder / "book.txt").write_text("Пётр подал чай. Пётр Гранин ждал гостей. Гранин скучал.", "utf-8")
+    corefru("people", "book.txt", "-o", "cast.csv")
+    with open("cast.csv", "a", encoding="utf-8") as file:
+        file.write("servant,Пётр\n")
+    rows = csv.DictReader(io.StringIO(corefru("people", "book.txt", "--people", "cast.csv")[1][1:]))
+    assert [(row["id"], row["mentions"]) for row in rows] == [("granin_petr", "2"), ("servant", "1")]
+
+
 def test_only_listed_needs_a_list(corefru):
     assert "needs a list" in corefru("annotate", "--example", "--only-listed")[2]
 
