@@ -12,7 +12,7 @@ from ..russian.east_asian import SURNAMES, is_east_asian
 from ..russian.spelling import fold
 from .pieces import TURKIC, Cut, Piece, cuts
 from .record import PersonName
-from .roles import ALL_CASES, ROLES, WORST_READING, Part, fixed_part, respell, word_readings
+from .roles import ALL_CASES, CLIPPED, ROLES, WORST_READING, Part, fixed_part, respell, word_readings
 from .word_features import looks_slavic, standing, suffix_of
 
 LONGEST_NAME = 7
@@ -147,6 +147,8 @@ def _agreeing(
     beam: list[tuple[float, int, tuple[Part, ...]]] = [(0, ALL_CASES, ())]
     for i, letter in enumerate(order):
         options = _piece_readings(pieces[i], forms[i], _ROLE[letter], gender, order[i + 1 : i + 2] == letter, weights)
+        # Only a name by itself is clipped in calling, so the «Дарин» of «Дарин Смит» is no «Дарина».
+        options = [part for part in options if CLIPPED not in part.features] if len(order) > 1 else options
         beam = [
             (total + part.score, cases & part.cases, (*parts, part))
             for total, cases, parts in beam

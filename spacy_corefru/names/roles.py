@@ -27,6 +27,7 @@ from .word_features import COMMON, LISTED, UNLISTED, looks_slavic, nominative_fe
 WORST_READING = 10
 """How far below the best a score may be."""
 ALL_CASES = 0b111111
+CLIPPED = "clipped"
 ROLES = (FIRST, PATRONYMIC, LAST)
 
 _ROLES_AND_GENDERS = tuple(product(ROLES, GENDERS))
@@ -91,7 +92,7 @@ def word_readings(form: str, weights: FeatureWeights) -> Readings:
     # In calling someone the last vowel is dropped: «Маш», «Дим», «Оль».
     called = form[:-1] + "я" if form.endswith("ь") else form + "а"
     for gender in common_genders(called) if len(form) > 2 and not common_genders(form) else ():
-        readings.setdefault((FIRST, gender), []).append(fixed_part(FIRST, called, "clipped", weights, _CASE_BITS[0]))
+        readings.setdefault((FIRST, gender), []).append(fixed_part(FIRST, called, CLIPPED, weights, _CASE_BITS[0]))
     least = max([part.score for parts in readings.values() for part in parts], default=0) - WORST_READING
     return {key: own for key, parts in readings.items() if (own := [part for part in parts if part.score > least])}
 
