@@ -10,7 +10,11 @@ vars:
   teacher: assets/ru_core_news_lg
   work: work
   weights: spacy_corefru/models/weights
+  # What `evaluate` measures.
+  set: default
   split: test
+  # The processes of the steps that can use several. Each takes about 3 GB.
+  jobs: 2
 
 # Each asset is a ZIP archive, saved without an extension, or a folder of the same name that is
 # there already. `convert` and `evaluate` verify the files in use against assets/lists/checksums.json.
@@ -56,13 +60,8 @@ workflows:
     - fit-person-mentions
     - fit-name-lattice
     - fit-name-coref
-    - fit-name-coref-published
-    - fit-linker
-    - fit-pronoun-pretrain
-    - fit-pronoun-anaphora
-    - fit-noun-coref
+    - fit-chains
     - fit-quote-speakers
-    - fit-pronoun-roles
     - export
   all:
     - convert
@@ -70,17 +69,25 @@ workflows:
     - fit-person-mentions
     - fit-name-lattice
     - fit-name-coref
-    - fit-name-coref-published
-    - fit-linker
-    - fit-pronoun-pretrain
-    - fit-pronoun-anaphora
-    - fit-noun-coref
+    - fit-chains
     - fit-quote-speakers
-    - fit-pronoun-roles
     - export
     - evaluate
     - package
+  train-open:
+    - open-convert
+    - open-teach
+    - open-fit-person-mentions
+    - open-fit-name-lattice
+    - open-fit-name-coref
+    - open-fit-chains
+    - open-fit-quote-speakers
+    - open-fit-pronoun-roles
+    - open-fit-linker
+    - open-export
+    - open-fit-name-coref-published
   train-accurate: [convert, fit-transformer, fit-transformer-second, export-accurate]
+  train-open-accurate: [open-convert, open-fit-transformer, open-export-accurate]
   reproduce: [convert, train-forest, published]
 
 # Every command goes through our own module, which takes off the quotation marks that spaCy leaves on Windows.
@@ -90,90 +97,77 @@ commands:
     script:
       - >-
         python -m spacy_corefru.training convert --corpora "${vars.corpora}" --lists "${vars.lists}"
-        --work "${vars.work}" --teacher "${vars.teacher}"
+        --work "${vars.work}" --teacher "${vars.teacher}" --jobs ${vars.jobs}
     deps: ["${vars.lists}/", "${vars.lists}/../labels"]
     outputs: ["${vars.work}/corpus", "${vars.work}/vectors.npz"]
 
   - name: teach
-    help: Have the transformer label the names of raw news, posts and fiction. It needs the extra `transformer`.
+    help: Have the transformer read raw news, posts and fiction. If it is stopped, it goes on where it was.
     script:
       - >-
         python -m spacy_corefru.training teach --config configs/teaching.cfg --work "${vars.work}"
-    deps: [configs/teaching.cfg, "${vars.work}/corpus", spacy_corefru/models/weights/accurate]
+        --weights "${vars.weights}" --jobs ${vars.jobs}
+    deps: [configs/teaching.cfg, "${vars.work}/corpus", "${vars.weights}/accurate"]
     outputs: ["${vars.work}/taught"]
 
   - name: fit-person-mentions
     help: Train the name tagger.
-    script: ['python -m spacy_corefru.training fit --config configs/person_mentions.cfg --work "${vars.work}"']
+    script:
+      - >-
+        python -m spacy_corefru.training fit-student --config configs/person_mentions.cfg --work "${vars.work}"
+        --weights "${vars.weights}" --jobs ${vars.jobs}
     deps: [configs/person_mentions.cfg, "${vars.work}/corpus", "${vars.work}/taught"]
     outputs: ["${vars.work}/person_mentions"]
 
   - name: fit-name-lattice
     help: Fit the weights by which names are cut and read.
-    script: ['python -m spacy_corefru.training fit-lattice --config configs/name_lattice.cfg --work "${vars.work}"']
+    script:
+      - python -m spacy_corefru.training fit-lattice --config configs/name_lattice.cfg --work "${vars.work}"
     deps: [configs/name_lattice.cfg, "${vars.work}/person_mentions"]
     outputs: ["${vars.work}/name_lattice"]
 
   - name: fit-name-coref
     help: Fit the weights of who is who.
-    script: ['python -m spacy_corefru.training fit --config configs/name_coref.cfg --work "${vars.work}"']
-    deps: [configs/name_coref.cfg, "${vars.work}/corpus", "${vars.work}/name_lattice"]
+    script:
+      - python -m spacy_corefru.training fit --config configs/name_coref.cfg --work "${vars.work}"
+    deps: [configs/name_coref.cfg, "${vars.work}/name_lattice"]
     outputs: ["${vars.work}/name_coref"]
 
-  - name: fit-name-coref-published
-    help: Fit them as published.
-    script: ['python -m spacy_corefru.training fit --config configs/name_coref_published.cfg --work "${vars.work}"']
-    deps: [configs/name_coref_published.cfg, "${vars.work}/corpus"]
-    outputs: ["${vars.work}/name_coref_published"]
-
-  - name: fit-linker
-    help: Fit the weights that link people across documents.
+  - name: fit-chains
+    help: Train the rankers of pronouns and of noun phrases, on one encoder.
     script:
       - >-
-        python -m spacy_corefru.training fit-linker --corpora "${vars.corpora}" --lists "${vars.lists}"
-        --work "${vars.work}"
-    deps: ["${vars.work}/name_coref"]
-    outputs: ["${vars.work}/people_linker.npz"]
-
-  - name: fit-pronoun-pretrain
-    help: Pre-train the pronoun ranker on the teacher's syntax and on made pronouns.
-    script: ['python -m spacy_corefru.training fit --config configs/pronoun_pretrain.cfg --work "${vars.work}"']
-    deps: [configs/pronoun_pretrain.cfg, "${vars.work}/corpus", "${vars.work}/name_coref"]
-    outputs: ["${vars.work}/pronoun_pretrain"]
-
-  - name: fit-pronoun-anaphora
-    help: Train the pronoun ranker on gold chains.
-    script: ['python -m spacy_corefru.training fit --config configs/pronoun_anaphora.cfg --work "${vars.work}"']
-    deps: [configs/pronoun_anaphora.cfg, "${vars.work}/corpus", "${vars.work}/pronoun_pretrain"]
-    outputs: ["${vars.work}/pronoun_anaphora"]
-
-  - name: fit-noun-coref
-    help: Train the rankers of noun phrases.
-    script: ['python -m spacy_corefru.training fit --config configs/noun_coref.cfg --work "${vars.work}"']
-    deps: [configs/noun_coref.cfg, "${vars.work}/corpus", "${vars.work}/pronoun_anaphora"]
-    outputs: ["${vars.work}/noun_coref"]
+        python -m spacy_corefru.training fit-student --config configs/chains.cfg --work "${vars.work}"
+        --weights "${vars.weights}" --jobs ${vars.jobs}
+    deps: [configs/chains.cfg, "${vars.work}/taught", "${vars.work}/name_coref"]
+    outputs: ["${vars.work}/pronoun_anaphora", "${vars.work}/noun_coref"]
 
   - name: fit-quote-speakers
     help: Train the rankers of titles, speakers and addressees.
-    script: ['python -m spacy_corefru.training fit --config configs/quote_speakers.cfg --work "${vars.work}"']
-    deps: [configs/quote_speakers.cfg, "${vars.work}/corpus", "${vars.work}/pronoun_anaphora"]
+    script:
+      - >-
+        python -m spacy_corefru.training title-novels --corpora "${vars.corpora}" --lists "${vars.lists}"
+        --work "${vars.work}"
+      - python -m spacy_corefru.training fit --config configs/quote_speakers.cfg --work "${vars.work}"
+    deps: [configs/quote_speakers.cfg, "${vars.work}/pronoun_anaphora"]
     outputs: ["${vars.work}/quote_speakers"]
-
-  - name: fit-pronoun-roles
-    help: Train the network that tells resolved text where a noun can stand for a pronoun.
-    script: ['python -m spacy_corefru.training fit-roles --config configs/pronoun_roles.cfg --work "${vars.work}"']
-    deps: [configs/pronoun_roles.cfg, "${vars.work}/corpus", "${vars.work}/pronoun_anaphora"]
-    outputs: ["${vars.work}/pronoun_roles"]
 
   - name: export
     help: Write the weights that ship.
-    script: ['python -m spacy_corefru.training export --work "${vars.work}" --weights "${vars.weights}"']
-    deps: ["${vars.work}/noun_coref", "${vars.work}/quote_speakers", "${vars.work}/pronoun_roles", "${vars.work}/people_linker.npz"]
-    outputs: ["${vars.weights}"]
-    no_skip: true
+    script:
+      - python -m spacy_corefru.training export --work "${vars.work}" --weights "${vars.weights}"
+    deps: ["${vars.work}/noun_coref", "${vars.work}/quote_speakers"]
+    outputs:
+      - "${vars.weights}/person_mentions.npz"
+      - "${vars.weights}/name_lattice.npz"
+      - "${vars.weights}/name_coref.npz"
+      - "${vars.weights}/shared_encoder.npz"
+      - "${vars.weights}/pronoun_anaphora.npz"
+      - "${vars.weights}/noun_coref.npz"
+      - "${vars.weights}/quote_speakers.npz"
 
   - name: fit-transformer
-    help: Fine-tune the transformer with the heads of four networks. If it is stopped, it goes on from its checkpoint.
+    help: Fine-tune the transformer with its heads. If it is stopped, it goes on from its checkpoint.
     script:
       - >-
         python -m spacy_corefru.training fit-transformer --config configs/transformer.cfg --work "${vars.work}"
@@ -185,8 +179,8 @@ commands:
     help: Its second round, which also goes on if it is stopped.
     script:
       - >-
-        python -m spacy_corefru.training fit-transformer --config configs/transformer_second.cfg --work "${vars.work}"
-        --weights "${vars.weights}"
+        python -m spacy_corefru.training fit-transformer --config configs/transformer_second.cfg
+        --work "${vars.work}" --weights "${vars.weights}"
     deps: [configs/transformer_second.cfg, "${vars.work}/transformer"]
     outputs: ["${vars.work}/transformer_second"]
 
@@ -194,20 +188,17 @@ commands:
     help: Write the weights of --accurate, and calibrate their scores.
     script:
       - >-
-        python -m spacy_corefru.training export-accurate --config configs/transformer_second.cfg --work "${vars.work}"
-        --weights "${vars.weights}"
+        python -m spacy_corefru.training export-accurate --config configs/transformer_second.cfg
+        --work "${vars.work}" --weights "${vars.weights}"
     deps: ["${vars.work}/transformer_second"]
     outputs: ["${vars.weights}/accurate"]
-    no_skip: true
 
   - name: evaluate-accurate
     help: As `evaluate`, with the transformer.
     script:
       - >-
         python -m spacy_corefru.training evaluate --accurate --corpora "${vars.corpora}" --lists "${vars.lists}"
-        --work "${vars.work}" --weights "${vars.weights}" --split ${vars.split}
-    deps: ["${vars.weights}/accurate"]
-    outputs: ["${vars.work}/metrics/evaluate-accurate.${vars.split}.json"]
+        --work "${vars.work}" --weights "${vars.weights}" --split ${vars.split} --set ${vars.set}
     no_skip: true
 
   - name: evaluate
@@ -215,9 +206,7 @@ commands:
     script:
       - >-
         python -m spacy_corefru.training evaluate --corpora "${vars.corpora}" --lists "${vars.lists}"
-        --work "${vars.work}" --weights "${vars.weights}" --split ${vars.split}
-    deps: ["${vars.weights}"]
-    outputs: ["${vars.work}/metrics/evaluate.${vars.split}.json"]
+        --work "${vars.work}" --weights "${vars.weights}" --split ${vars.split} --set ${vars.set}
     no_skip: true
 
   - name: package
@@ -244,3 +233,139 @@ commands:
     deps: ["${vars.work}/forest"]
     outputs: ["${vars.work}/metrics/published.${vars.split}.json"]
     no_skip: true
+
+  - name: open-convert
+    help: As `convert`, for the open weights.
+    script:
+      - >-
+        python -m spacy_corefru.training convert --corpora "${vars.corpora}" --lists "${vars.lists}"
+        --work "${vars.work}/open" --set open --teacher "${vars.teacher}" --jobs ${vars.jobs}
+    deps: ["${vars.lists}/", "${vars.lists}/../labels"]
+    outputs: ["${vars.work}/open/corpus", "${vars.work}/open/vectors.npz"]
+
+  - name: open-teach
+    help: As `teach`, for the open weights.
+    script:
+      - >-
+        python -m spacy_corefru.training teach --config configs/teaching.cfg --work "${vars.work}/open" --set open
+        --weights "${vars.weights}" --jobs ${vars.jobs}
+    deps:
+      - configs/teaching.cfg
+      - configs/open/teaching.cfg
+      - "${vars.work}/open/corpus"
+      - "${vars.weights}/open/accurate"
+    outputs: ["${vars.work}/open/taught"]
+
+  - name: open-fit-person-mentions
+    help: As `fit-person-mentions`, for the open weights.
+    script:
+      - >-
+        python -m spacy_corefru.training fit-student --config configs/person_mentions.cfg --work "${vars.work}/open"
+        --set open --weights "${vars.weights}" --jobs ${vars.jobs}
+    deps:
+      - configs/person_mentions.cfg
+      - configs/open/person_mentions.cfg
+      - "${vars.work}/open/corpus"
+      - "${vars.work}/open/taught"
+    outputs: ["${vars.work}/open/person_mentions"]
+
+  - name: open-fit-name-lattice
+    help: As `fit-name-lattice`, for the open weights.
+    script:
+      - >-
+        python -m spacy_corefru.training fit-lattice --config configs/name_lattice.cfg --work "${vars.work}/open"
+        --set open
+    deps: [configs/name_lattice.cfg, "${vars.work}/open/person_mentions"]
+    outputs: ["${vars.work}/open/name_lattice"]
+
+  - name: open-fit-name-coref
+    help: As `fit-name-coref`, for the open weights.
+    script:
+      - python -m spacy_corefru.training fit --config configs/name_coref.cfg --work "${vars.work}/open" --set open
+    deps: [configs/name_coref.cfg, "${vars.work}/open/name_lattice"]
+    outputs: ["${vars.work}/open/name_coref"]
+
+  - name: open-fit-chains
+    help: As `fit-chains`, for the open weights.
+    script:
+      - >-
+        python -m spacy_corefru.training fit-student --config configs/chains.cfg --work "${vars.work}/open"
+        --set open --weights "${vars.weights}" --jobs ${vars.jobs}
+    deps:
+      - configs/chains.cfg
+      - configs/open/chains.cfg
+      - "${vars.work}/open/taught"
+      - "${vars.work}/open/name_coref"
+    outputs: ["${vars.work}/open/pronoun_anaphora", "${vars.work}/open/noun_coref"]
+
+  - name: open-fit-quote-speakers
+    help: As `fit-quote-speakers`, for the open weights.
+    script:
+      - >-
+        python -m spacy_corefru.training title-novels --corpora "${vars.corpora}" --lists "${vars.lists}"
+        --work "${vars.work}/open" --set open
+      - >-
+        python -m spacy_corefru.training fit --config configs/quote_speakers.cfg --work "${vars.work}/open"
+        --set open
+    deps: [configs/quote_speakers.cfg, "${vars.work}/open/pronoun_anaphora"]
+    outputs: ["${vars.work}/open/quote_speakers"]
+
+  - name: open-fit-pronoun-roles
+    help: Train the network that tells resolved text where a noun can stand for a pronoun.
+    script:
+      - >-
+        python -m spacy_corefru.training fit-student --config configs/pronoun_roles.cfg --work "${vars.work}/open"
+        --set open --jobs ${vars.jobs}
+    deps: [configs/pronoun_roles.cfg, "${vars.work}/open/pronoun_anaphora"]
+    outputs: ["${vars.work}/open/pronoun_roles"]
+
+  - name: open-fit-linker
+    help: Fit the weights that link people across documents.
+    script:
+      - python -m spacy_corefru.training fit-linker --work "${vars.work}/open" --set open
+    deps: ["${vars.work}/open/name_coref"]
+    outputs: ["${vars.work}/open/people_linker.npz"]
+
+  - name: open-export
+    help: As `export`, for the open weights.
+    script:
+      - python -m spacy_corefru.training export --work "${vars.work}/open" --set open --weights "${vars.weights}"
+    deps:
+      - "${vars.work}/open/noun_coref"
+      - "${vars.work}/open/quote_speakers"
+      - "${vars.work}/open/pronoun_roles"
+      - "${vars.work}/open/people_linker.npz"
+    outputs:
+      - "${vars.weights}/open/person_mentions.npz"
+      - "${vars.weights}/open/name_lattice.npz"
+      - "${vars.weights}/open/name_coref.npz"
+      - "${vars.weights}/open/shared_encoder.npz"
+      - "${vars.weights}/open/pronoun_anaphora.npz"
+      - "${vars.weights}/open/noun_coref.npz"
+      - "${vars.weights}/open/quote_speakers.npz"
+
+  - name: open-fit-name-coref-published
+    help: Fit and write the pair weights of the published method. Its rule finder reads names by the exported lattice.
+    script:
+      - python -m spacy_corefru.training fit --config configs/name_coref_published.cfg --work "${vars.work}/open" --set open
+      - python -m spacy_corefru.training export-published --work "${vars.work}/open" --weights "${vars.weights}"
+    deps: [configs/name_coref_published.cfg, "${vars.work}/open/corpus", "${vars.weights}/open/name_lattice.npz"]
+    outputs: ["${vars.weights}/name_coref_published.npz"]
+
+  - name: open-fit-transformer
+    help: As `fit-transformer`, for the open weights.
+    script:
+      - >-
+        python -m spacy_corefru.training fit-transformer --config configs/transformer.cfg --work "${vars.work}/open"
+        --set open --weights "${vars.weights}"
+    deps: [configs/transformer.cfg, configs/open/transformer.cfg, "${vars.work}/open/corpus"]
+    outputs: ["${vars.work}/open/transformer"]
+
+  - name: open-export-accurate
+    help: As `export-accurate`, for the open weights.
+    script:
+      - >-
+        python -m spacy_corefru.training export-accurate --config configs/transformer.cfg --work "${vars.work}/open"
+        --set open --weights "${vars.weights}"
+    deps: ["${vars.work}/open/transformer"]
+    outputs: ["${vars.weights}/open/accurate"]

@@ -6,15 +6,17 @@ from spacy.language import Language
 from spacy.util import registry
 from thinc.api import Model
 
-from .models.defaults import ENCODERS
+from .models.defaults import DEFAULT, ENCODERS
 
 
 @registry.architectures("spacy_corefru.ConvolutionEncoder.v1")
-def make_convolution_encoder(width: int, dilations: list[int], context: int) -> Model:
-    """The small encoder. A dilation of 0 is its attention layer, and it reads `context` words around those wanted."""
-    from .models.convolution import build_convolution_encoder
+def make_convolution_encoder(
+    width: int, dilations: list[int], context: int | None, light: bool = False, heads: int = 1
+) -> Model:
+    """The small encoder. A dilation of 0 is a layer of attention, and it reads `context` words around those wanted."""
+    from .models.small_encoder import build_convolution_encoder
 
-    return build_convolution_encoder(width, dilations, context)
+    return build_convolution_encoder(width, dilations, context, light, heads)
 
 
 @registry.architectures("spacy_corefru.TransformerEncoder.v1")
@@ -88,6 +90,7 @@ def _require_method(factory: str, method: str, *methods: str) -> None:
     assigns=["doc.spans", "span._.person_name"],
     default_config={
         "method": "tagger",
+        "weights": DEFAULT,
         "replace_words": {},
         "extend_words": {},
         "model": _default_model("person_mentions", "spacy_corefru.NameTagger.v2", parts=True),
@@ -98,6 +101,7 @@ def make_person_mentions(
     nlp: Language,
     name: str,
     method: str,
+    weights: str,
     replace_words: dict[str, list[str]],
     extend_words: dict[str, list[str]],
     model: Model,
@@ -110,18 +114,18 @@ def make_person_mentions(
     _require_method("person_mentions", method, "tagger", "ents", "rules")
     lexicon = default_lexicon().edited(replace_words, extend_words)
     if method == "rules":
-        return RuleFinder(nlp.vocab, name, lexicon=lexicon)
-    return PersonMentions(nlp.vocab, model, name, lexicon=lexicon, from_entities=method == "ents")
+        return RuleFinder(nlp.vocab, name, weights, lexicon=lexicon)
+    return PersonMentions(nlp.vocab, model, name, weights, lexicon=lexicon, from_entities=method == "ents")
 
 
 @Language.factory(
     "name_coref",
     assigns=["doc.spans", "doc._.persons", "span._.person", "token._.person"],
-    default_config={"method": "default", "known_people": [], "cluster_prefix": "coref_clusters"},
+    default_config={"method": "default", "weights": DEFAULT, "known_people": [], "cluster_prefix": "coref_clusters"},
     default_score_weights={"persons_f": 1.0, "persons_p": 0.0, "persons_r": 0.0},
 )
 def make_name_coref(
-    nlp: Language, name: str, method: str, known_people: list[dict[str, Any]] | str, cluster_prefix: str
+    nlp: Language, name: str, method: str, weights: str, known_people: list[dict[str, Any]] | str, cluster_prefix: str
 ) -> Any:
     """The component that joins names into persons, by this method."""
     from .components.name_coref import NameCoref
@@ -133,7 +137,7 @@ def make_name_coref(
     _require_method("name_coref", method, "default", "published")
     kind = LiteralNameCoref if method == "published" else NameCoref
     known = read_people(known_people) if isinstance(known_people, str) else KnownPeople(rows_of_entries(known_people))
-    return kind(nlp.vocab, name, known=known, cluster_prefix=cluster_prefix)
+    return kind(nlp.vocab, name, weights, known=known, cluster_prefix=cluster_prefix)
 
 
 @Language.factory(
@@ -141,6 +145,7 @@ def make_name_coref(
     assigns=["doc.spans", "token._.antecedents", "token._.antecedent_score"],
     default_config={
         "method": "ranker",
+        "weights": DEFAULT,
         "threshold": None,
         "cluster_prefix": None,
         "model": _default_model("pronoun_anaphora", "spacy_corefru.PronounRanker.v2", hidden=96),
@@ -148,7 +153,13 @@ def make_name_coref(
     default_score_weights={"pronouns_f": 1.0, "pronouns_p": 0.0, "pronouns_r": 0.0},
 )
 def make_pronoun_anaphora(
-    nlp: Language, name: str, method: str, threshold: float | None, cluster_prefix: str | None, model: Model
+    nlp: Language,
+    name: str,
+    method: str,
+    weights: str,
+    threshold: float | None,
+    cluster_prefix: str | None,
+    model: Model,
 ) -> Any:
     """The component that resolves pronouns, by this method."""
     from .components.pronoun_anaphora import PronounAnaphora
@@ -157,21 +168,24 @@ def make_pronoun_anaphora(
     _require_method("pronoun_anaphora", method, "ranker", "forest")
     if method == "forest":
         return PronounForest(nlp.vocab, name, threshold=threshold, cluster_prefix=cluster_prefix)
-    return PronounAnaphora(nlp.vocab, model, name, threshold=threshold, cluster_prefix=cluster_prefix)
+    return PronounAnaphora(nlp.vocab, model, name, weights, threshold=threshold, cluster_prefix=cluster_prefix)
 
 
 @Language.factory(
     "noun_coref",
     assigns=["doc.spans"],
     requires=["doc._.persons", "token._.antecedents"],
-    default_config={"model": _default_model("noun_coref", "spacy_corefru.NounRanker.v2", hidden=80)},
+    default_config={
+        "weights": DEFAULT,
+        "model": _default_model("noun_coref", "spacy_corefru.NounRanker.v2", hidden=80),
+    },
     default_score_weights={"lea_f": 1.0, "lea_p": 0.0, "lea_r": 0.0},
 )
-def make_noun_coref(nlp: Language, name: str, model: Model) -> Any:
+def make_noun_coref(nlp: Language, name: str, weights: str, model: Model) -> Any:
     """The component that links noun phrases."""
     from .components.noun_coref import NounCoref
 
-    return NounCoref(nlp.vocab, model, name)
+    return NounCoref(nlp.vocab, model, name, weights)
 
 
 @Language.factory(
@@ -179,13 +193,14 @@ def make_noun_coref(nlp: Language, name: str, model: Model) -> Any:
     assigns=["doc.spans", "doc._.quotes"],
     requires=["doc._.persons", "token._.antecedents"],
     default_config={
+        "weights": DEFAULT,
         "threshold": None,
         "model": _default_model("quote_speakers", "spacy_corefru.SpeakerRanker.v1", hidden=64, encoder_weight=0.2),
     },
     default_score_weights={"speakers_f": 1.0, "speakers_p": 0.0, "speakers_r": 0.0},
 )
-def make_quote_speakers(nlp: Language, name: str, threshold: float | None, model: Model) -> Any:
+def make_quote_speakers(nlp: Language, name: str, weights: str, threshold: float | None, model: Model) -> Any:
     """The component that says who said what."""
     from .components.quote_speakers import QuoteSpeakers
 
-    return QuoteSpeakers(nlp.vocab, model, name, threshold=threshold)
+    return QuoteSpeakers(nlp.vocab, model, name, weights, threshold=threshold)

@@ -87,12 +87,12 @@ def test_retrieval_chunks():
 
 
 def test_retraining_on_own_files(corefru, tmp_path):
-    """These files say that «Она» is Orlova, not the panel, and the retrained pipeline comes to agree."""
+    """These files say that «Она» is the panel, not Orlova, and the retrained pipeline comes to agree."""
     (tmp_path / "gold").mkdir()
     text = COURT.replace("Суд оправдал", "Коллегия оправдала")
     pronoun = text.index("Она")
     (tmp_path / "gold" / "a.json").write_text(
-        json.dumps({"text": text, "entities": [[[19, 30], [pronoun, pronoun + 3]]]})
+        json.dumps({"text": text, "entities": [[[0, 8], [pronoun, pronoun + 3]]]})
     )
     paths = ["--paths.train", tmp_path / "gold", "--paths.dev", tmp_path / "gold"]
     run_python("-m", "spacy", "train", "configs/own_data.cfg", "-o", tmp_path, *paths, "--training.max_steps", 50)

@@ -13,8 +13,6 @@ from .candidates import NOT_A_PRONOUN, OTHER_PRONOUN, Anaphors, Candidates
 from .speech_features import SPEECH_FEATURES, SpeechFeatures
 
 FEATURE_COUNT = 72 + SPEECH_FEATURES
-ARTIFICIAL = 71
-"""This feature is on only in training, for a pronoun that was put in place of a noun."""
 NONE = -1
 """The candidate that stands for having no antecedent."""
 
@@ -85,7 +83,7 @@ class PairMaker:
             *(kind == value for value in Kind),
             self.text.quotation[anaphor] > 0,
             np.full(len(real), self.has_names),
-            np.zeros(len(real)),  # ARTIFICIAL
+            np.zeros(len(real)),  # Weights of format 1 have a column here that was on only in training.
             *self.speech.columns(pairs, candidate, real),
         ]
         pairs.features = feature_table(real, about_pair, others)

@@ -9,7 +9,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.vocab import Vocab
-from thinc.api import Linear
+from thinc.api import Linear, Model
 
 from ..document.clusters import clusters_renewed, remove_later_layers
 from ..document.gold import gold_persons
@@ -35,7 +35,7 @@ from ..persons.gathering import gather
 from ..persons.known import KnownPeople
 from ..persons.merging import Names
 from ..persons.pair_features import EXTENDED
-from ..russian.lexicon import default_lexicon
+from ..russian.lexicon import Lexicon, default_lexicon
 from ..text.text import Text
 from .base import Examples
 from .trainable import Trainable
@@ -55,17 +55,17 @@ class Cast(NamedTuple):
 class NameCoref(Trainable):
     """Joins the name mentions of each person, by a regression over pairs of names and one over whole entities."""
 
-    factory = bundled = "name_coref"
+    factory = "name_coref"
     gold = 'names that are labelled by person in doc.spans["persons"]'
     features = EXTENDED
     name_pairs = staticmethod(name_pairs)
     has_entities = True
 
-    def __init__(self, vocab: Vocab, name: str, *, known: KnownPeople, cluster_prefix: str) -> None:
-        super().__init__(vocab, Linear(1, len(self.features)), name)
+    def __init__(self, vocab: Vocab, name: str, weight_set: str, *, known: KnownPeople, cluster_prefix: str) -> None:
+        super().__init__(vocab, Linear(1, len(self.features)), name, weight_set)
         self.model.ops = OPS
         self.known, self.cluster_prefix = known, cluster_prefix
-        self.parse: Callable[[Text, Iterable[Range]], list[Mention]] = _parse_by_bundled
+        self.parse: Callable[[Text, Iterable[Range]], list[Mention]] = self._parse_by_bundled
         """What parses gold names in training."""
         self.entity_weights = FeatureWeights({})
 
@@ -82,9 +82,9 @@ class NameCoref(Trainable):
         for doc, text in zip(docs, texts_of(docs), strict=True):
             mentions, new_names = read_mentions(doc, text), None
             if mentions is None and MENTIONS in doc.spans:
-                mentions = new_names = _parse_by_bundled(text, word_ranges(text, doc.spans[MENTIONS]))
+                mentions = new_names = self._parse_by_bundled(text, word_ranges(text, doc.spans[MENTIONS]))
             elif mentions is None:
-                mentions = new_names = find_names([text], bundled_tagger(), bundled_lattice(), default_lexicon())[0]
+                mentions = new_names = find_names([text], *self._bundled_finder())[0]
             casts.append(Cast(self._persons(text, mentions), new_names))
         return casts
 
@@ -142,7 +142,7 @@ class NameCoref(Trainable):
         finders = (
             [pipe for _, pipe in nlp.components if getattr(pipe, "factory", "") == "person_mentions"] if nlp else []
         )
-        self.parse = next((getattr(finder, "parse") for finder in finders), _parse_by_bundled)  # noqa: B009
+        self.parse = next((getattr(finder, "parse") for finder in finders), self._parse_by_bundled)  # noqa: B009
         if self.finds_gold(get_examples, nlp) and fresh:
             gold = map(self._gold, get_examples())
             texts = list(with_variations(gold) if self.has_entities else gold)
@@ -169,7 +169,7 @@ class NameCoref(Trainable):
             raise damaged(origin, "the features are not those of this method")
         require_shapes(arrays, {"weights": (len(saved),)}, origin)
         own = FeatureWeights.from_arrays(arrays, ENTITIES, origin)
-        own = own or FeatureWeights.from_arrays(bundled_arrays(self.bundled), ENTITIES, f"the bundled {self.bundled}")
+        own = own or FeatureWeights.from_arrays(bundled_arrays(*self.bundled), ENTITIES, f"the bundled {self.factory}")
         self.entity_weights = own or FeatureWeights({})
         self._set_weights(np.pad(arrays["weights"], (0, len(features) - len(saved))))
 
@@ -178,6 +178,8 @@ class NameCoref(Trainable):
         self.model.set_param("W", OPS.asarray2f([values[1:].tolist()]))
         self.has_weights = True
 
+    def _bundled_finder(self) -> tuple[Model, FeatureWeights, Lexicon]:
+        return bundled_tagger(self.weight_set), bundled_lattice(self.weight_set), default_lexicon()
 
-def _parse_by_bundled(text: Text, ranges: Iterable[Range]) -> list[Mention]:
-    return parse_names(text, ranges, bundled_tagger(), bundled_lattice(), default_lexicon())
+    def _parse_by_bundled(self, text: Text, ranges: Iterable[Range]) -> list[Mention]:
+        return parse_names(text, ranges, *self._bundled_finder())

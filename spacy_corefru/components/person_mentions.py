@@ -32,15 +32,17 @@ class PersonMentions(NetworkComponent):
     factory = "person_mentions"
     gold = 'spans in doc.spans["person_mentions"], or PER entities in doc.ents'
 
-    def __init__(self, vocab: Vocab, model: Model, name: str, *, lexicon: Lexicon, from_entities: bool) -> None:
-        super().__init__(vocab, model, name)
+    def __init__(
+        self, vocab: Vocab, model: Model, name: str, weight_set: str, *, lexicon: Lexicon, from_entities: bool
+    ) -> None:
+        super().__init__(vocab, model, name, weight_set)
         self.lexicon, self.from_entities = lexicon, from_entities
         self.lattice: FeatureWeights | None = None
         """Its own weights for the lattice, if it does not use the bundled ones."""
 
     @property
     def _lattice_in_use(self) -> FeatureWeights:
-        return self.lattice or bundled_lattice()
+        return self.lattice or bundled_lattice(self.weight_set)
 
     def to_arrays(self) -> Arrays:
         """The tagger's weights, and the lattice's."""

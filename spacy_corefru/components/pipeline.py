@@ -13,7 +13,7 @@ from spacy.tokens import Doc
 
 from ..document.appearances import read_appearances
 from ..limits import MOST_CHARACTERS, too_long
-from ..models.defaults import accurate_model
+from ..models.defaults import DEFAULT, accurate_model
 from ..persons.collection import Collection, collect
 from ..persons.known import KnownPeople
 from .name_coref import NameCoref
@@ -38,11 +38,14 @@ class Choice(NamedTuple):
     accurate: bool = False
 
 
-def bundled_configs(accurate: bool) -> dict[str, dict[str, Any]]:
+def bundled_configs(accurate: bool, weights: str = DEFAULT) -> dict[str, dict[str, Any]]:
     """The settings of each of the bundled components, by its factory."""
     # The transformer's speaker rankers have learnt from passages, and in a whole novel the small ones do better.
     on_transformer = set(NETWORKS) - {"quote_speakers"} if accurate else set()
-    return {factory: {"model": accurate_model(factory)} if factory in on_transformer else {} for factory in COMPONENTS}
+    return {
+        factory: {"weights": weights} | ({"model": accurate_model(factory)} if factory in on_transformer else {})
+        for factory in COMPONENTS
+    }
 
 
 def load(

@@ -36,8 +36,8 @@ class QuoteSpeakers(NetworkComponent):
     factory = "quote_speakers"
     gold = 'spans in doc.spans["quote_spans"] that are labelled by speaker as in doc.spans["persons"], or clusters'
 
-    def __init__(self, vocab: Vocab, model: Model, name: str, *, threshold: float | None) -> None:
-        super().__init__(vocab, model, name)
+    def __init__(self, vocab: Vocab, model: Model, name: str, weight_set: str, *, threshold: float | None) -> None:
+        super().__init__(vocab, model, name, weight_set)
         require_probability(threshold)
         self.threshold, self._lessons = threshold, SpeakerLessons()
 

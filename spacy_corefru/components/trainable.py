@@ -12,28 +12,29 @@ from spacy.training import Example
 from spacy.vocab import Vocab
 from thinc.api import Model, Optimizer, set_dropout_rate
 
+from ..models.defaults import SHARED_ENCODER, SHARING, in_set
 from ..models.network import has_transformer, load_network, network_arrays, transformer_of
+from ..models.transformer.shared import TRANSFORMER
 from ..models.weights import Arrays, bundled_arrays, load_arrays
 from ..text.text import Text
-from .base import WEIGHTS_FILE, Component, Examples
+from .base import Component, Examples
 
 
 class Trainable(Component, TrainablePipe):
     """A subclass supplies `lesson`, `has_gold`, `to_arrays` and `from_arrays`."""
 
-    bundled: str
-    """The name of the weights that ship."""
-
-    def __init__(self, vocab: Vocab, model: Model, name: str) -> None:
+    def __init__(self, vocab: Vocab, model: Model, name: str, weight_set: str) -> None:
         super().__init__(vocab, name)
         self.vocab, self.model, self.has_weights = vocab, model, False
+        self.weight_set, self.bundled = weight_set, [in_set(weight_set, self.factory)]
+        """The names of the weight files that ship for it, its own first."""
         self.cfg: dict[str, Any] = {}
 
     @property
     def loaded_model(self) -> Model:
         """The model with its weights. The bundled ones are read on first use."""
         if not self.has_weights:
-            self.from_arrays(bundled_arrays(self.bundled), f"the bundled {self.bundled}")
+            self.from_arrays(bundled_arrays(*self.bundled), f"the bundled {self.bundled[0]}")
         return self.model
 
     def lesson(self, examples: Sequence[Example]) -> Any:
@@ -79,10 +80,13 @@ def _lesson(component: Trainable, examples: tuple[Example, ...]) -> Any:
 class NetworkComponent(Trainable):
     """One whose model is an encoder with heads."""
 
-    def __init__(self, vocab: Vocab, model: Model, name: str) -> None:
-        super().__init__(vocab, model, name)
+    def __init__(self, vocab: Vocab, model: Model, name: str, weight_set: str) -> None:
+        super().__init__(vocab, model, name, weight_set)
         self.is_accurate = has_transformer(model)
-        self.bundled = f"accurate/{self.factory}" if self.is_accurate else self.factory
+        if self.is_accurate:
+            self.bundled = [in_set(weight_set, own) for own in (f"accurate/{self.factory}", TRANSFORMER)]
+        elif self.factory in SHARING:
+            self.bundled.append(in_set(weight_set, SHARED_ENCODER))
 
     def texts_of(self, docs: Sequence[Doc]) -> list[Text]:
         """The words of each Doc. A transformer reads them all now, so that it can batch them."""
@@ -107,14 +111,14 @@ class NetworkComponent(Trainable):
         nlp: Language | None = None,
         fresh: bool = False,
         vectors: str | None = None,
-        start_from: str | None = None,
     ) -> None:
         """Get ready to train on from the present weights, unless a setting asks for others.
 
         `fresh` starts from random ones. So does `vectors`, a file of word vectors to use in place of the bundled.
-        `start_from` is the folder of a saved component, from which each layer of the same name is taken.
         """
-        if self.finds_gold(get_examples, nlp) and (fresh or vectors or start_from):
-            file = Path(start_from) / WEIGHTS_FILE if start_from else Path(vectors) if vectors else None
-            load_network(self.model, load_arrays(file) if file else {}, str(file), partly=True)
+        if self.finds_gold(get_examples, nlp) and (fresh or vectors):
+            arrays = bundled_arrays(in_set(self.weight_set, TRANSFORMER)) if self.is_accurate else {}
+            load_network(
+                self.model, arrays | (load_arrays(Path(vectors)) if vectors else {}), str(vectors), partly=True
+            )
             self.has_weights = True

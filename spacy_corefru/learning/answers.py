@@ -6,9 +6,9 @@ import numpy as np
 from spacy.training import Example
 
 from ..anaphora.candidates import Named, find_anaphors, find_candidates
-from ..anaphora.features import ARTIFICIAL, NONE, PairMaker
+from ..anaphora.features import NONE, PairMaker
 from ..anaphora.ranking import ANTECEDENT
-from ..document.gold import NAME_PARTS, PARTIAL, gold_chains, gold_names, knows_persons_only, unsure_spans
+from ..document.gold import NAME_PARTS, gold_chains, gold_names, knows_persons_only, unsure_spans
 from ..document.names import has_names
 from ..document.persons import read_named
 from ..document.texts import text_of, word_range
@@ -66,11 +66,7 @@ def pronouns_lesson(example: Example, prefix: str | None, wide: bool) -> Lesson:
             text, reference, **({ANTECEDENT: (pairs.select(known), right[known])} if known.any() else {})
         )
     gold = GoldChains(reference.text, *gold_chains(reference, prefix))
-    right = right_pairs(text, reference, gold, candidates, pairs.anaphor, rows)
-    if reference.user_data.get(PARTIAL):
-        pairs.features[:, ARTIFICIAL] = 1
-    else:
-        right = _or_none(right, pairs, rows)
+    right = _or_none(right_pairs(text, reference, gold, candidates, pairs.anaphor, rows), pairs, rows)
     return make_lesson(text, reference, **{ANTECEDENT: (pairs, right)})
 
 

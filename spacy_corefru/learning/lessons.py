@@ -20,8 +20,8 @@ from ..text.text import Text
 
 SYNTAX_WEIGHT = 0.1
 """That of the teacher's grammar, against the network's own task."""
-_USED_CASES = [CATEGORIES["pos"].index(tag) for tag in ("PROPN", "PRON")]
-_USED_CASE_WEIGHT = 4
+USED_CASES = [CATEGORIES["pos"].index(tag) for tag in ("PROPN", "PRON")]
+USED_CASE_WEIGHT = 4
 """The cases of names and pronouns are used, not only learnt from."""
 
 
@@ -132,5 +132,5 @@ def _pairwise_loss(logits: np.ndarray, right: np.ndarray) -> tuple[float, np.nda
 def _syntax_gradient(logits: np.ndarray, labels: np.ndarray) -> np.ndarray:
     known = dict(zip(CATEGORIES, labels.T, strict=True))
     gradients = {name: _cross_entropy(logits[:, columns], known[name])[1] for name, columns in COLUMNS.items()}
-    gradients["Case"][np.isin(known["pos"], _USED_CASES)] *= _USED_CASE_WEIGHT
+    gradients["Case"][np.isin(known["pos"], USED_CASES)] *= USED_CASE_WEIGHT
     return np.concatenate(list(gradients.values()), axis=1) * np.float32(SYNTAX_WEIGHT)

@@ -33,9 +33,9 @@ class Labelled(NamedTuple):
     person: str
 
 
-def fit_linker(collection: Sequence[Labelled], seed: int = 0) -> FeatureWeights:
+def fit_linker(collection: Sequence[Labelled]) -> FeatureWeights:
     """The first round follows the gold, and the next the weights so far."""
-    rng, blocks = random.Random(seed), []
+    rng, blocks = random.Random(0), []
     for copy in (collection, *(list(_with_namesakes(collection, rng)) for _ in range(COPIES))):
         by_block = defaultdict(list)
         for own in copy:

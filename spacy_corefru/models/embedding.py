@@ -15,10 +15,11 @@ from .layers import initialize_layers, named
 HASH_ROWS, HASH_WIDTH = 8192, 48
 _HASHED = [CODES.index(name) for name in ("form", "suffix3", "suffix2", "prefix")]
 _HAS_VECTOR, _TRAIT_COUNT = len(TRAITS), len(TRAITS) + 11
-_SCALES = np.repeat(np.array([1, 1 / vectors.SCALE, 2 / 255], "float32"), [HASH_WIDTH, vectors.WIDTH, _TRAIT_COUNT])
+SCALES = np.repeat(np.array([1, 1 / vectors.SCALE, 2 / 255], "float32"), [HASH_WIDTH, vectors.WIDTH, _TRAIT_COUNT])
+"""What each input of the dense layer is multiplied by."""
 
 
-class _Inputs(NamedTuple):
+class Inputs(NamedTuple):
     """Each has a row for each word."""
 
     hashes: np.ndarray
@@ -26,7 +27,7 @@ class _Inputs(NamedTuple):
     traits: np.ndarray
 
 
-_KEPT: "WeakKeyDictionary[Text, tuple[vectors.Vectors, _Inputs]]" = WeakKeyDictionary()
+_KEPT: "WeakKeyDictionary[Text, tuple[int, Inputs]]" = WeakKeyDictionary()
 
 
 def build_embedding(width: int) -> Model:
@@ -40,16 +41,16 @@ def build_embedding(width: int) -> Model:
 def _forward(model: Model, words: Sequence[tuple[Text, np.ndarray]], is_train: bool) -> tuple[np.ndarray, Callable]:
     hashes, dropout, mix = model.layers
     table = model.attrs["vectors"]
-    chosen = ([column.take(rows, axis=0) for column in _inputs_of(text, table)] for text, rows in words)
-    inputs = _Inputs(*map(np.concatenate, zip(*chosen, strict=True)))
+    chosen = ([column.take(rows, axis=0) for column in inputs_of(text, table)] for text, rows in words)
+    inputs = Inputs(*map(np.concatenate, zip(*chosen, strict=True)))
     if is_train:
-        _forget_words(inputs, model.attrs["dropout_rate"])
+        forget_words(inputs, model.attrs["dropout_rate"])
     hashed, backprop_hashes = hashes(inputs.hashes.T.ravel(), is_train)
     parts = np.empty((len(inputs.traits), mix.get_dim("nI")), dtype="float32")
     parts[:, :HASH_WIDTH] = hashed.reshape(len(_HASHED), -1, HASH_WIDTH).sum(axis=0)
     parts[:, HASH_WIDTH:-_TRAIT_COUNT] = table.rows.take(inputs.vector_rows, axis=0)
     parts[:, -_TRAIT_COUNT:] = inputs.traits
-    parts *= _SCALES
+    parts *= SCALES
     parts[:, :-_TRAIT_COUNT], backprop_dropout = dropout(parts[:, :-_TRAIT_COUNT], is_train)
     X, backprop_mix = mix(parts, is_train)
 
@@ -60,12 +61,12 @@ def _forward(model: Model, words: Sequence[tuple[Text, np.ndarray]], is_train: b
     return X, backprop
 
 
-def _inputs_of(text: Text, table: vectors.Vectors) -> _Inputs:
+def inputs_of(text: Text, table: vectors.Vectors) -> Inputs:
     """The networks of a pipeline read a text in turn, so its inputs are kept for as long as it is."""
-    if text not in _KEPT or _KEPT[text][0] is not table:
+    if text not in _KEPT or _KEPT[text][0] != table.checksum:
         rows = table.find(text.codes)
         traits = np.concatenate([text.traits, np.array([rows > 0, *_flags(text)], dtype="uint8").T * 255], axis=1)
-        _KEPT[text] = table, _Inputs((text.codes[:, _HASHED] % HASH_ROWS).astype("int32"), rows, traits)
+        _KEPT[text] = table.checksum, Inputs((text.codes[:, _HASHED] % HASH_ROWS).astype("int32"), rows, traits)
     return _KEPT[text][1]
 
 
@@ -91,7 +92,7 @@ def _flags(text: Text) -> list[np.ndarray]:
     ]
 
 
-def _forget_words(inputs: _Inputs, rate: float) -> None:
+def forget_words(inputs: Inputs, rate: float) -> None:
     """Hide the identity of some words, capitalised ones above all: most names in new text are unseen."""
     title = inputs.traits[:, TRAITS["title"]] > 0
     hidden = np.random.random(len(title)) < np.where(title, 2 * rate, rate / 4)

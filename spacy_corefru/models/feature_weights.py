@@ -3,10 +3,11 @@
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
+from pathlib import Path
 
 import numpy as np
 
-from .weights import Arrays, bundled_arrays, damaged, require_shapes
+from .weights import BUNDLED, Arrays, bundled_arrays, damaged, require_shapes
 
 Features = Mapping[str, float]
 """The value of each feature that is on."""
@@ -47,9 +48,9 @@ class FeatureWeights:
 
 
 @cache
-def bundled_weights(name: str) -> FeatureWeights:
+def bundled_weights(name: str, folder: Path = BUNDLED) -> FeatureWeights:
     """Those of a file that ships, in which their key is its name."""
-    weights = FeatureWeights.from_arrays(bundled_arrays(name), name, f"the bundled {name}")
+    weights = FeatureWeights.from_arrays(bundled_arrays(name, folder=folder), Path(name).name, f"the bundled {name}")
     if weights is None:
         raise damaged(f"the bundled {name}", "no features")
     return weights

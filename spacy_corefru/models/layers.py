@@ -64,10 +64,12 @@ def sum_rows(count: int, indexes: np.ndarray, rows: np.ndarray) -> np.ndarray:
     return table
 
 
-def softmax(X: np.ndarray) -> np.ndarray:
-    """Probabilities along the last axis. None is quite zero, so each has a logarithm."""
-    exponents = np.exp(np.maximum(X - X.max(axis=-1, keepdims=True), -40))
-    return exponents / exponents.sum(axis=-1, keepdims=True)
+def softmax(X: np.ndarray, axis: int = -1) -> np.ndarray:
+    """Probabilities along an axis. None is quite zero, so each has a logarithm."""
+    chances = X - X.max(axis=axis, keepdims=True)
+    np.exp(chances.clip(-40, 0, out=chances), out=chances)
+    chances /= chances.sum(axis=axis, keepdims=True)
+    return chances
 
 
 def initialize_layers(model: Model, X: object = None, Y: object = None) -> None:

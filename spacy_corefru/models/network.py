@@ -4,6 +4,7 @@ An encoder is any thinc model from a sequence of `Passage` to one array: a row o
 passages end to end. A head gives logits from those rows: for each word, or if it is a ranker for each of some pairs.
 """
 
+import hashlib
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
@@ -109,7 +110,7 @@ def load_network(
 ) -> Model:
     """Give the network these weights, or raise a `WeightsError` that names `origin` and leave it as it was.
 
-    With `partly`, the layers that `arrays` lacks start afresh. Without word vectors or a transformer in it, they are
+    With `partly`, the layers that `arrays` lacks start afresh. Without word vectors in it, they are
     the bundled ones. `transformer` takes the place of the saved one.
     """
     vectors = Vectors.from_arrays(arrays, origin) if "vectors.keys" in arrays else bundled_vectors()
@@ -133,4 +134,9 @@ def load_network(
         layer.attrs["vectors"] = vectors
     if slot is not None:
         slot["transformer"] = transformer
+    if "digest" in (attrs := network.layers[0].attrs):
+        digest = hashlib.sha256(f"{attrs['shape']} {vectors.checksum}".encode())
+        for key, layer, name in parameters_of(network):
+            digest.update(np.asarray(layer.get_param(name)).tobytes() if key.startswith("encoder.") else b"")
+        attrs["digest"] = digest.digest()
     return network

@@ -1,12 +1,15 @@
 """Static word vectors: one byte per dimension, found by the hash of a word's form or lemma."""
 
+import zlib
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 
 import numpy as np
 
 from .weights import Arrays, bundled_arrays, damaged
 
+VECTORS = "vectors"
+"""The name of their file, which all the sets of weights share."""
 WIDTH = 96
 SCALE = 32.0
 
@@ -24,6 +27,11 @@ class Vectors:
         if keys is None or rows is None or rows.shape != (len(keys), WIDTH):
             raise damaged(origin, "no usable word vectors")
         return cls(keys, rows)
+
+    @cached_property
+    def checksum(self) -> int:
+        """Equal for two copies of one table."""
+        return zlib.crc32(np.ascontiguousarray(self.rows).data, zlib.crc32(self.keys.tobytes()))
 
     def to_arrays(self) -> Arrays:
         """As a weight file holds them."""
@@ -44,4 +52,4 @@ class Vectors:
 @cache
 def bundled_vectors() -> Vectors:
     """The ones that ship."""
-    return Vectors.from_arrays(bundled_arrays("vectors"), "the bundled word vectors")
+    return Vectors.from_arrays(bundled_arrays(VECTORS), "the bundled word vectors")

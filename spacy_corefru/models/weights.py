@@ -61,9 +61,9 @@ def _from_version_1(arrays: Arrays) -> Arrays:
     return migrated
 
 
-def bundled_arrays(name: str) -> Arrays:
-    """Those of a file that ships."""
-    return load_arrays(BUNDLED / f"{name}.npz")
+def bundled_arrays(*names: str, folder: Path = BUNDLED) -> Arrays:
+    """Those of some files that ship, together. `folder` may hold other weights in the same layout."""
+    return {key: array for name in names for key, array in load_arrays(folder / f"{name}.npz").items()}
 
 
 def require_shapes(arrays: Arrays, shapes: Mapping[str, tuple[int, ...]], origin: str) -> None:

@@ -126,6 +126,8 @@ def _tail_length(text: Text, end: int) -> int:
         tail = text.words[end + 1]
         suffix = SENIORITY.fullmatch(tail.key) or tail.key in (*TURKIC, "заде")
         return 2 if suffix or (tail.capitalised and text.glued[end + 1] and not tail.may_be("Geox")) else 0
+    if last.key == '"' and word.capitalised and may_name(word) and not text.sentence_start[end]:
+        return 1  # A nickname stands between a first name and a surname: «Дуэйн „Скала“ Джонсон».
     if word.key in TURKIC:
         return 1
     if text.key(end + 1) in TURKIC and word.key.isalpha():

@@ -1,7 +1,6 @@
 """Cutting the text of a mention into words, initials and the small things that hang on them."""
 
 import re
-from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from ..russian.declension import FEM, GENDERS, MASC
@@ -34,8 +33,7 @@ class Piece(NamedTuple):
     """Whether no space stands before it, as in «А.С.Пушкин»."""
 
 
-@dataclass(frozen=True)
-class Cut:
+class Cut(NamedTuple):
     pieces: tuple[Piece, ...]
     nickname: str | None = None
     nickname_at: int = 0
@@ -55,12 +53,12 @@ def cuts(mention: str) -> list[Cut]:
         return [cut, Cut(tuple(Piece(letter, initial=True, glued=True) for letter in mention), features=("masked",))]
     joined = _join_particles(cut.pieces, 0)
     if not joined or not joined[0].particles or mention[:1].islower() and not mention.islower():
-        return [replace(cut, pieces=joined)]
+        return [cut._replace(pieces=joined)]
     word = fold(cut.pieces[0].text)
     kind = "a first name too" if word in word_list("particles", "first name") else "a particle only"
     return [
-        replace(cut, pieces=joined),
-        replace(cut, pieces=_join_particles(cut.pieces, 1), features=(f"opens with {kind}, as a name",)),
+        cut._replace(pieces=joined),
+        cut._replace(pieces=_join_particles(cut.pieces, 1), features=(f"opens with {kind}, as a name",)),
     ]
 
 
@@ -69,8 +67,8 @@ def _plain_cut(mention: str) -> Cut:
     cut = Cut(())
     for match in _PIECE.finditer(mention):
         if match["quoted"]:
-            cut = replace(
-                cut, nickname=match["quoted"], nickname_at=len(pieces), nickname_marks=match[0][0] + match[0][-1]
+            cut = cut._replace(
+                nickname=match["quoted"], nickname_at=len(pieces), nickname_marks=match[0][0] + match[0][-1]
             )
             continue
         # «Татьяна же Павловна», «Анна-то Андреевна»
@@ -84,13 +82,13 @@ def _plain_cut(mention: str) -> Cut:
         else:
             word, joint = whole, " "
         if pieces and (suffix := _suffix(word, pieces)):
-            cut = replace(cut, suffix=suffix[0], suffix_text=joint + suffix[1], genders=_genders_of(fold(word)))
+            cut = cut._replace(suffix=suffix[0], suffix_text=joint + suffix[1], genders=_genders_of(fold(word)))
         elif pieces and fold(word) in TURKIC:
             pieces[-1] = pieces[-1]._replace(marker=joint + word.lower())
         else:
             first, *others = _word_or_initials(word, bool(match["dot"]), mention)
             pieces += [first._replace(glued=mention[: match.start()].endswith(".")), *others]
-    return replace(cut, pieces=tuple(pieces))
+    return cut._replace(pieces=tuple(pieces))
 
 
 def _suffix(word: str, before: list[Piece]) -> tuple[str, str] | None:

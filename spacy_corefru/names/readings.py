@@ -147,6 +147,8 @@ def _agreeing(
     beam: list[tuple[float, int, tuple[Part, ...]]] = [(0, ALL_CASES, ())]
     for i, letter in enumerate(order):
         options = _piece_readings(pieces[i], forms[i], _ROLE[letter], gender, order[i + 1 : i + 2] == letter, weights)
+        if not options:
+            return []
         # Only a name by itself is clipped in calling, so the «Дарин» of «Дарин Смит» is no «Дарина».
         options = [part for part in options if CLIPPED not in part.features] if len(order) > 1 else options
         beam = [

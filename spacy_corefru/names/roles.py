@@ -85,7 +85,9 @@ def word_readings(form: str, weights: FeatureWeights) -> Readings:
     # No name is a patronymic with a case ending, so «Семёновича» is not a nominative.
     match = _DECLINED_PATRONYMIC.fullmatch(form)
     for lemma in [match[1]] if match and is_common_patronymic(match[1]) else possible_lemmas(form):
-        for role, gender in _ROLES_AND_GENDERS if lemma != form or not _is_plainly_oblique(form) else ():
+        # A woman's name declines only if it ends in one of these.
+        kinds = _ROLES_AND_GENDERS if lemma == form or lemma[-1] in "аяь" else _ROLES_AND_GENDERS[::2]
+        for role, gender in kinds if lemma != form or not _is_plainly_oblique(form) else ():
             fits = role != PATRONYMIC or _PATRONYMIC[gender].search(lemma)
             if fits and (own := _forms_of(lemma, form, role, gender, weights)):
                 readings.setdefault((role, gender), []).extend(own)

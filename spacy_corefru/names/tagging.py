@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 from thinc.api import Linear, Model
 
-from ..models.convolution import words_around
 from ..models.layers import named, softmax
 from ..models.network import Batch, Passage, build_network
+from ..models.small_encoder import words_around
 from ..models.syntax import SYNTAX, case_chances, syntax_head
 from ..text.text import Text
 

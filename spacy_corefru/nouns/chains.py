@@ -10,7 +10,7 @@ from .heads import NOBODY, Heads
 Ranges = Mapping[int, tuple[int, int]]
 
 LINK_THRESHOLD = 0.35
-PERSON_THRESHOLD, ACCURATE_PERSON_THRESHOLD = 0.85, 0.7
+PERSON_THRESHOLD, PERSON_THRESHOLD_IN_NEWS = 0.85, 0.7
 """Calling the wrong person «президент» is worse than a wrong link between things."""
 
 

@@ -10,12 +10,12 @@ from thinc.api import Linear, Model
 from ..anaphora.candidates import Named
 from ..anaphora.decoding import LikelyCandidates, likely_options
 from ..models.layers import named, softmax
-from ..models.network import Passage, build_network, has_transformer
+from ..models.network import Passage, build_network
 from ..models.ranker import own_chances, ranker_head, spread
 from ..models.syntax import syntax_head
 from ..text.speech.record import Style
 from ..text.text import Text
-from .chains import ACCURATE_PERSON_THRESHOLD, PERSON_THRESHOLD, Phrase, join_heads, phrases_of
+from .chains import PERSON_THRESHOLD, PERSON_THRESHOLD_IN_NEWS, Phrase, join_heads, phrases_of
 from .edges import EDGE_FEATURES, SIDES, EdgeMaker
 from .features import HEADS_PER_BATCH, LINK_FEATURES, LinkMaker
 from .heads import NOBODY, Heads, find_heads, with_long_titles, without_turn_takers
@@ -106,7 +106,7 @@ def _nouns(
     heads = without_turn_takers(text, with_long_titles(text, heads, names, edges))
     # The network has learnt chains from news alone. In a story, one too sure link gives a person every «граф».
     is_news = not any(speech.style == Style.DASH for speech in text.speech.speeches)
-    threshold = ACCURATE_PERSON_THRESHOLD if is_news and has_transformer(network) else PERSON_THRESHOLD
+    threshold = PERSON_THRESHOLD_IN_NEWS if is_news else PERSON_THRESHOLD
     chains = [heads.words[rows].tolist() for rows in join_heads(heads, options.links, threshold)]
     named = set(heads.words[heads.person != NOBODY].tolist())
     members = _members(options.members, chains, named, links) if options.members else []

@@ -35,7 +35,7 @@ class Appearance(NamedTuple):
     @property
     def text(self) -> str:
         """The digest of the text."""
-        return self.place.partition("-")[0]
+        return text_of_place(self.place)
 
     @property
     def form(self) -> Form:
@@ -51,6 +51,11 @@ class Appearance(NamedTuple):
     def titles(self) -> tuple[str, ...]:
         """Jobs, and then forms of address."""
         return self.identity.descriptors + self.identity.addresses
+
+
+def text_of_place(place: str) -> str:
+    """The digest of the text, from an appearance's `place`."""
+    return place.partition("-")[0]
 
 
 def in_usual_roles(form: Form) -> Form:

@@ -80,7 +80,7 @@ def gather(names: Sequence[PersonName]) -> Identity:
 
 
 def fullest_identity(identities: Sequence[Identity]) -> Identity:
-    """That of one person, from what each of several texts says. It has no titles."""
+    """That of one person, from what each of several texts says. That of several has no titles."""
     if len(identities) == 1:
         return identities[0]
     names = (PersonName(*own[1:7], normal=own.name) for own in identities)

@@ -9,7 +9,7 @@ from itertools import product
 from ..names.record import Form
 from ..russian.dictionary import CACHE_SIZE
 from ..russian.diminutives import common_genders
-from .appearance import Appearance, in_usual_roles
+from .appearance import Appearance, in_usual_roles, text_of_place
 from .columns import Columns
 from .comparison import MISMATCH, RELAXED, contradicts, is_initial, keys, relation, shares_a_name, within
 from .entities import Pin
@@ -53,7 +53,7 @@ class KnownPeople:
     def _by_text(self) -> dict[str, list[Row]]:
         index = defaultdict(list)
         for place, row in self.by_place.items():
-            index[place.partition("-")[0]].append(row)
+            index[text_of_place(place)].append(row)
         return index
 
     @cached_property

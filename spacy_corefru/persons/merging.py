@@ -89,10 +89,11 @@ def merge(names: Names, judge: Judge) -> list[Entity]:
             targets, options = _options(names, entity, entities, seen, look) if seen else ([], [])
             if options:
                 chances = judge(entity.members, [*options, _ALONE])
-                target = _chosen(entity, targets, options, chances)
-                is_shared = target is not None and _is_shared(names, entity, target, targets, entities)
-                entity.is_contested = is_shared or (chances[-1] < 1 - VERY_SURE and likeliest(targets, chances)[2] > 0)
-                if target and not is_shared:
+                target, chance, rivals = likeliest(targets, chances)
+                is_sure = _is_sure(entity, target, options[targets.index(target)], chance, rivals, chances[-1])
+                is_shared = is_sure and _is_shared(names, entity, target, targets, entities)
+                entity.is_contested = is_shared or (chances[-1] < 1 - VERY_SURE and rivals > 0)
+                if is_sure and not is_shared:
                     entity = target.joined(entity)
                     for v in entity.variants:
                         entities[v] = entity
@@ -133,9 +134,8 @@ def likeliest(targets: Sequence[Entity], chances: Sequence[float]) -> tuple[Enti
     return best, chance, sum(rivals)
 
 
-def _chosen(entity: Entity, targets: list[Entity], options: list[Option], chances: Sequence[float]) -> Entity | None:
-    """The last chance is that of joining nobody."""
-    best, chance, rivals = likeliest(targets, chances)
+def _is_sure(entity: Entity, best: Entity, option: Option, chance: float, rivals: float, alone: float) -> bool:
+    """Whether to join the likeliest target, given its chance, its rivals' and that of joining nobody."""
     # A hero must not take the name of someone in a footnote, nor that of a friend who merely shares his scenes.
     mine, theirs = len(entity.members), len(best.members)
     is_shorter = within(entity.form, best.form)
@@ -143,10 +143,10 @@ def _chosen(entity: Entity, targets: list[Entity], options: list[Option], chance
     # A book may well have a cook «Марья» beside its «Марья Ивановна».
     is_frequent_first_name = mine >= MANY and entity.words == 1 and not entity.form.last
     is_risky = is_rarer or is_frequent_first_name or (not is_shorter and mine + theirs >= MANY)
-    least = VERY_SURE if is_risky or UNRELATED in options[targets.index(best)].features else SURE
+    least = VERY_SURE if is_risky or UNRELATED in option.features else SURE
     # A family's surname is not given whole to one of them while another has a fair claim to it.
     is_disputed = mine >= MANY and chance < UNDISPUTED * rivals
-    return best if chance >= least * (chance + rivals + chances[-1]) and not is_disputed else None
+    return chance >= least * (chance + rivals + alone) and not is_disputed
 
 
 def _is_shared(names: Names, entity: Entity, best: Entity, targets: list[Entity], entities: list[Entity]) -> bool:

@@ -32,9 +32,10 @@ def sound_of(word: str) -> str:
     return re.sub(r"(\D)\1+", r"\1", in_latin(word).replace("'", ""))
 
 
-def digest_of(*cells: str) -> str:
-    """A short one, which no spreadsheet's way of saving the cells changes."""
-    return blake2b("|".join(" ".join(words_of(cell)) for cell in cells).encode(), digest_size=2).hexdigest()
+def digests_of(name: str, *parts_and_gender: str) -> list[str]:
+    """A short one of the name and one of the rest, which no spreadsheet's way of saving the cells changes."""
+    texts = ("|".join(" ".join(words_of(cell)) for cell in cells) for cells in ([name], parts_and_gender))
+    return [blake2b(text.encode(), digest_size=2).hexdigest() for text in texts]
 
 
 @dataclass(frozen=True)

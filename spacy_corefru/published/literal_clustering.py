@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import combinations
+from typing import Any
 
 from ..components.name_coref import NameCoref
 from ..learning.name_pairs import NamePair, weighed_pair
@@ -12,6 +13,9 @@ from ..persons.variants import Pair, group_variants, in_text_order
 from ..text.text import Text
 
 MOST_PUBLISHED_VARIANTS = 2000
+
+PUBLISHED_WEIGHTS = "name_coref_published"
+"""The name of their file. They are fitted on factRuEval alone, so all the sets share them."""
 
 
 def _agglomerate(count: int, scores: Mapping[Pair, float], disjoint: Callable[[int, int], bool]) -> list[list[int]]:
@@ -54,10 +58,13 @@ def _all_pairs(mentions: Sequence[Mention], forms: Sequence[Form], labels: Seque
 class LiteralNameCoref(NameCoref):
     """It can fuse two people, and is for reproducing the method."""
 
-    bundled = "name_coref_published"
     features = PUBLISHED
     name_pairs = staticmethod(_all_pairs)
     has_entities = False
+
+    def __init__(self, *arguments: Any, **settings: Any) -> None:
+        super().__init__(*arguments, **settings)
+        self.bundled = [PUBLISHED_WEIGHTS]
 
     def cluster(
         self, text: Text, mentions: Sequence[Mention], forms: Sequence[Form], pins: Mapping[Form, Pin]

@@ -115,9 +115,9 @@ class RuleFinder(Component, Pipe):
     factory = "person_mentions"
     set_annotations, score = PersonMentions.set_annotations, PersonMentions.score
 
-    def __init__(self, vocab: Vocab, name: str, *, lexicon: Lexicon) -> None:
+    def __init__(self, vocab: Vocab, name: str, weight_set: str, *, lexicon: Lexicon) -> None:
         super().__init__(vocab, name)
-        self.lexicon = lexicon
+        self.lexicon, self.lattice = lexicon, bundled_lattice(weight_set)
 
     def predict(self, docs: Sequence[Doc]) -> list[list[Mention]]:
         """The names of each Doc, which is left as it is."""
@@ -128,8 +128,8 @@ class RuleFinder(Component, Pipe):
         tags = np.full((len(text), 3), (1.0, 0, 0))
         for start, end in find_by_rules(text, self.lexicon):
             tags[start], tags[start + 1 : end] = (0, 1, 0), (0, BEGINS_INSIDE, 1 - BEGINS_INSIDE)
-        return normalise(text, Lattice(text, Tagging(tags), self.lexicon, bundled_lattice()).names(), self.lexicon)
+        return normalise(text, Lattice(text, Tagging(tags), self.lexicon, self.lattice).names(), self.lexicon)
 
     def parse(self, text: Text, ranges: Iterable[Range]) -> list[Mention]:
         """Parse names that something else found."""
-        return parse_names(text, ranges, None, bundled_lattice(), self.lexicon)
+        return parse_names(text, ranges, None, self.lattice, self.lexicon)

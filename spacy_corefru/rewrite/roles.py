@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 from thinc.api import Linear, Model
 
-from ..models.convolution import bundled_network
 from ..models.layers import named, softmax
 from ..models.network import Batch, Passage, build_network
+from ..models.small_encoder import bundled_network
 from ..models.syntax import syntax_head
 from ..russian.morphology import CASE_NAMES
 from ..text.text import Text

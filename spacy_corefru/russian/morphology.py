@@ -33,6 +33,7 @@ MOSTLY, OFTEN = 0.5, 0.3
 _USUAL_WORD = re.compile("[А-ЯЁа-яё][а-яё]{2,40}")
 _NO_GRAMMAR = bytes(len(GRAMMEMES) + len(CELLS) + 1)
 _LEVELS = (np.arange(255) / 254.9) ** 2
+_CHANCES = [(level / 255) ** 2 for level in range(256)]
 _ENDING = re.compile(r"(?<=...)(?:ого|его|ому|ему|ыми|ами|[ыи][мйх]|[ое][мйю]|ая|ую|[аяуюеыиьй])$")
 # People type one quotation mark or dash for another, so the networks are not told which it was.
 _MARKS = (
@@ -54,6 +55,8 @@ class Word:
     """For each of `TRAITS`, the square root of its probability, from 0 to 255."""
     codes: bytes
     """For each of `CODES`, a 32-bit hash."""
+    capitalised: bool
+    """Whether its first letter is a capital."""
 
     def may_be(self, trait: str) -> bool:
         """Whether any reading has this one of `TRAITS`."""
@@ -61,25 +64,20 @@ class Word:
 
     def chance(self, trait: str) -> float:
         """The probability of one of `TRAITS`."""
-        return (self.traits[TRAITS[trait]] / 255) ** 2
+        return _CHANCES[self.traits[TRAITS[trait]]]
 
-    def mostly(self, *traits: str) -> bool:
+    def mostly(self, trait: str, *others: str) -> bool:
         """Whether it has one of these traits more often than not. They must exclude each other."""
-        return sum(map(self.chance, traits)) > MOSTLY
+        return _CHANCES[self.traits[TRAITS[trait]]] + (sum(map(self.chance, others)) if others else 0) > MOSTLY
 
-    def often(self, *traits: str) -> bool:
+    def often(self, trait: str, *others: str) -> bool:
         """The same for a reading that is not rare, though it may not be the usual one."""
-        return sum(map(self.chance, traits)) > OFTEN
+        return _CHANCES[self.traits[TRAITS[trait]]] + (sum(map(self.chance, others)) if others else 0) > OFTEN
 
     @property
     def stem(self) -> str:
         """The key less its case ending."""
         return _stem(self.key)
-
-    @property
-    def capitalised(self) -> bool:
-        """Whether its first letter is a capital."""
-        return self.text[:1].isupper()
 
 
 def code(text: str) -> int:
@@ -130,7 +128,7 @@ def _word(text: str, form: str, shape: bytes) -> Word:
         lemma, grammar = fold(entry.lemma), _mixture(entry.tags, entry.scores) + (b"\xff" if entry.known else b"\0")
     hashed = "0" * min(len(key), 5) if key.isdigit() else key
     parts = (hashed, lemma or hashed, _stem(key), "3" + key[-3:], "2" + key[-2:], "^" + key[:3])
-    return Word(text, key, lemma or key, grammar + shape, struct.pack("<6I", *map(code, parts)))
+    return Word(text, key, lemma or key, grammar + shape, struct.pack("<6I", *map(code, parts)), text[:1].isupper())
 
 
 @lru_cache(maxsize=CACHE_SIZE // 4)

@@ -10,19 +10,18 @@ from typing import Any
 import spacy
 from spacy.cli.package import package
 from spacy.language import Language
-from thinc.api import Model
 
 from ..components.base import WEIGHTS_FILE
 from ..components.pipeline import COMPONENTS, NETWORKS, bundled_configs
 from ..components.trainable import Trainable
-from ..models.convolution import build_convolution_encoder
-from ..models.defaults import ENCODERS
-from ..models.network import load_network
-from ..models.transformer.shared import BUNDLED as TRANSFORMER
-from ..models.transformer.shared import PREFIX
-from ..models.weights import Arrays, dump_arrays, load_arrays
+from ..models.defaults import OPEN, SHARED_ENCODER, SHARING, in_set
+from ..models.syntax import SYNTAX
+from ..models.transformer.shared import PREFIX, TRANSFORMER
+from ..models.vectors import VECTORS
+from ..models.weights import Arrays, bundled_arrays, dump_arrays, load_arrays
 from ..names.bundled import LATTICE
 from ..persons.linking import LINKER
+from ..published.literal_clustering import PUBLISHED_WEIGHTS
 from ..rewrite import roles
 
 DEFAULT_PIPELINE: Mapping[str, Mapping[str, Any]] = bundled_configs(accurate=False)
@@ -31,18 +30,36 @@ CHECKPOINT = "checkpoint.npz"
 PUBLISHED_NAMES = {"person_mentions": {"method": "rules"}, "name_coref": {"method": "published"}}
 
 
-def export_weights(work: Path, weights: Path) -> None:
-    """Networks are stored in half precision, and the word vectors once for all of them."""
-    files = {name: load_arrays(work / f"{name}.npz") for name in ("vectors", LINKER)}
-    folders = {name: work / name / "model-last" / name for name in COMPONENTS} | {roles.WEIGHTS: work / roles.WEIGHTS}
-    folders["name_coref_published"] = work / "name_coref_published" / "model-last" / "name_coref"
-    folders["person_mentions"] = work / LATTICE / "person_mentions"
-    tagger = load_arrays(folders["person_mentions"] / WEIGHTS_FILE)
-    files[LATTICE] = {key: array for key, array in tagger.items() if key.startswith(LATTICE)}
-    for name, folder in folders.items():
-        arrays, shared = load_arrays(folder / WEIGHTS_FILE), files["vectors"] | files[LATTICE]
-        files[name] = _halved({key: array for key, array in arrays.items() if key not in shared})
+def export_weights(work: Path, weights: Path, weight_set: str) -> None:
+    """Networks are stored in half precision, and what several of them share only once.
+
+    The open set also gives the files that all the sets have in common.
+    """
+    vectors, files = load_arrays(work / f"{VECTORS}.npz"), {}
+    folders = {name: work / name / "model-last" / name for name in COMPONENTS}
+    for name, folder in (folders | {"person_mentions": work / LATTICE / "person_mentions"}).items():
+        files[name] = _trained(folder, vectors)
+    files[LATTICE] = _taken_out(files["person_mentions"], LATTICE)
+    for name in SHARING:
+        files[SHARED_ENCODER] = _taken_out(files[name], "encoder.", f"{SYNTAX}.")
+    files = {in_set(weight_set, name): own for name, own in files.items()} | {VECTORS: vectors}
+    if weight_set == OPEN:
+        files[LINKER] = load_arrays(work / f"{LINKER}.npz")
+        files[roles.WEIGHTS] = _trained(work / roles.WEIGHTS, vectors)
     _write(files, weights)
+
+
+def export_published(work: Path, weights: Path) -> None:
+    """The pair weights of the published method, which all the sets have in common too."""
+    _write({PUBLISHED_WEIGHTS: _trained(work / PUBLISHED_WEIGHTS / "model-last" / "name_coref", {})}, weights)
+
+
+def _trained(folder: Path, vectors: Arrays) -> Arrays:
+    return _halved({key: array for key, array in load_arrays(folder / WEIGHTS_FILE).items() if key not in vectors})
+
+
+def _taken_out(arrays: Arrays, *prefixes: str) -> Arrays:
+    return {key: arrays.pop(key) for key in list(arrays) if key.startswith(prefixes)}
 
 
 def finished_round(folder: Path) -> Arrays:
@@ -53,14 +70,14 @@ def finished_round(folder: Path) -> Arrays:
     return arrays
 
 
-def export_accurate(folder: Path, weights: Path) -> None:
+def export_accurate(folder: Path, weights: Path, weight_set: str) -> None:
     """The transformer's change once, and the heads of each network, from the folder of a finished round."""
     arrays = finished_round(folder)
-    files = {TRANSFORMER: _halved({key: own for key, own in arrays.items() if key.startswith(PREFIX)})}
+    files = {TRANSFORMER: {key: own for key, own in arrays.items() if key.startswith(PREFIX)}}
     for factory in NETWORKS:
         heads = {key.removeprefix(f"{factory}/"): own for key, own in arrays.items() if key.startswith(f"{factory}/")}
-        files[f"accurate/{factory}"] = _halved(heads)
-    _write(files, weights)
+        files[f"accurate/{factory}"] = heads
+    _write({in_set(weight_set, name): _halved(own) for name, own in files.items() if own}, weights)
 
 
 def _halved(arrays: Arrays) -> Arrays:
@@ -74,27 +91,20 @@ def _write(files: Mapping[str, Arrays], weights: Path) -> None:
 
 
 def assemble(
-    weights: Path, components: Mapping[str, Mapping[str, Any]] = DEFAULT_PIPELINE, base: Language | None = None
+    weights: Path,
+    components: Mapping[str, Mapping[str, Any]] = DEFAULT_PIPELINE,
+    base: Language | None = None,
+    vectors: Path | None = None,
 ) -> Language:
-    """A pipeline of these factories and settings, with the weights of a folder."""
+    """A pipeline of these factories and settings, with the weights of a folder. `vectors` is another that has those."""
     nlp = base or spacy.blank("ru")
-    nlp.max_length = 10**7
-    common = load_arrays(weights / "vectors.npz") | load_arrays(weights / f"{LATTICE}.npz")
+    nlp.max_length, table = 10**7, bundled_arrays(VECTORS, folder=vectors or weights)
     for factory, config in components.items():
         pipe = nlp.add_pipe(factory, config=dict(config))
         if isinstance(pipe, Trainable):
-            file = weights / f"{pipe.bundled}.npz"
-            shared = load_arrays(weights / f"{TRANSFORMER}.npz") if getattr(pipe, "is_accurate", False) else {}
-            pipe.from_arrays(load_arrays(file) | common | shared, str(file))
+            lattice = [in_set(pipe.weight_set, LATTICE)] * (factory == "person_mentions")
+            pipe.from_arrays(bundled_arrays(*pipe.bundled, *lattice, folder=weights) | table, str(weights))
     return nlp
-
-
-def role_network(weights: Path) -> Model:
-    """The network of resolved text, from a folder of weights."""
-    network = roles.build_role_network(build_convolution_encoder(**ENCODERS[roles.WEIGHTS]))
-    return load_network(
-        network, load_arrays(weights / f"{roles.WEIGHTS}.npz") | load_arrays(weights / "vectors.npz"), str(weights)
-    )
 
 
 def build_wheels(weights: Path, work: Path) -> None:

@@ -36,7 +36,7 @@ def calibrate(nlp: Language, corpus: Path, splits: Sequence[str], weights: Path)
                 losses[factory] += [marginal_loss(logits * own, pairs, lesson.labels[head])[0] for own in FACTORS]
     for factory, head in RANKERS.items():
         pipe = nlp.get_pipe(factory)
-        file, factor = weights / f"{pipe.bundled}.npz", FACTORS[losses[factory].argmin()]
+        file, factor = weights / f"{pipe.bundled[0]}.npz", FACTORS[losses[factory].argmin()]
         arrays = load_arrays(file)
         arrays[f"{head}.score.W"] *= factor
         file.write_bytes(dump_arrays(arrays))

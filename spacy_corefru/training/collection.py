@@ -1,8 +1,7 @@
-"""NEREL as one collection, whose Wikidata links say who is who across its documents."""
+"""The measure of linking: NEREL as one collection, whose Wikidata links say who is who across its documents."""
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
-from pathlib import Path
 
 from spacy.language import Language
 
@@ -10,14 +9,11 @@ from ..document.appearances import read_appearances
 from ..document.persons import read_persons
 from ..evaluation.clusters import b_cubed
 from ..evaluation.counts import Scores, summary
-from ..learning.linking import Labelled, fit_linker
 from ..models.feature_weights import FeatureWeights
-from ..models.weights import dump_arrays, load_arrays
 from ..persons.appearance import Appearance
 from ..persons.clustering import judge_by
 from ..persons.collection import collect
 from ..persons.known import KnownPeople
-from ..persons.linking import LINKER
 from .corpora.document import Document
 from .corpora.sources import Source
 
@@ -25,13 +21,7 @@ Item = tuple[int, int, str]
 """A gold person of a document: the document, the found person who has most of their names, and their Wikidata id."""
 
 
-def collection_documents(source: Source, split: str) -> list[Document]:
-    """Few people recur in NEREL's dev split, so `train` is half of its training split, and `test` is all the rest."""
-    training = source.read("train")
-    return training[::2] if split == "train" else training[1::2] + source.read("dev")
-
-
-def annotated(nlp: Language, documents: Sequence[Document]) -> tuple[list[list[Appearance]], list[Item]]:
+def _annotated(nlp: Language, documents: Sequence[Document]) -> tuple[list[list[Appearance]], list[Item]]:
     """The appearances of each document, and the items, less those whose link disagrees with most of the same name."""
     appearances, items = [], []
     for number, (doc, document) in enumerate(zip(nlp.pipe(own.text for own in documents), documents, strict=True)):
@@ -57,18 +47,6 @@ def _full_name(appearance: Appearance) -> tuple[str, str] | None:
     return (form.first, form.last) if form.first and form.last else None
 
 
-def labelled(appearances: Sequence[Sequence[Appearance]], items: Sequence[Item]) -> list[Labelled]:
-    """The items to fit by. A found person who has the names of two gold ones is the last of those."""
-    persons = {(number, i): person for number, i, person in items}
-    return [Labelled(appearances[number][i], person) for (number, i), person in persons.items()]
-
-
-def train_linker(source: Source, nlp: Language, work: Path) -> None:
-    """Write the weights under `work`."""
-    weights = fit_linker(labelled(*annotated(nlp, collection_documents(source, "train"))))
-    (work / f"{LINKER}.npz").write_bytes(dump_arrays(weights.to_arrays(LINKER)))
-
-
 def baseline_ids(appearances: Sequence[Sequence[Appearance]]) -> list[list[Hashable]]:
     """People are keyed by first name and surname, and a bare surname goes to its only bearer."""
     bearers = defaultdict(set)
@@ -81,7 +59,7 @@ def baseline_ids(appearances: Sequence[Sequence[Appearance]]) -> list[list[Hasha
     return [list(map(id_of, document)) for document in appearances]
 
 
-def linking_scores(
+def _linking_scores(
     appearances: Sequence[Sequence[Appearance]], items: Sequence[Item], linker: FeatureWeights
 ) -> Scores:
     """B³ of the linker and of the baseline, with the whole collection as one clustering."""
@@ -93,9 +71,8 @@ def linking_scores(
     return {name: summary([b_cubed(gold, [ids[n][i] for n, i, _ in items])]) for name, ids in answers.items()}
 
 
-def linking_on(nlp: Language, source: Source, weights: Path) -> Scores:
-    """The scores of the linker in a folder of weights, on the documents that it was not fitted on."""
-    file = weights / f"{LINKER}.npz"
-    linker = FeatureWeights.from_arrays(load_arrays(file), LINKER, str(file)) or FeatureWeights({})
-    with nlp.select_pipes(enable=["person_mentions", "name_coref"]):
-        return linking_scores(*annotated(nlp, collection_documents(source, "test")), linker)
+def collection_scores(nlp: Language, source: Source, split: str, linker: FeatureWeights) -> Scores:
+    """Few people recur in NEREL's dev split, so `dev` is half of its training split, and `test` is all the rest."""
+    training = source.read("train")
+    documents = training[::2] if split == "dev" else training[1::2] + source.read("dev")
+    return _linking_scores(*_annotated(nlp, documents), linker)

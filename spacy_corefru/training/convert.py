@@ -1,10 +1,10 @@
 """Verify the corpora and convert each split to a DocBin, with the teacher's tags where training uses them."""
 
-import random
 import re
 import warnings
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import cache, partial
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -22,23 +22,22 @@ from ..document.index import PERSONS
 from ..document.names import MENTIONS
 from ..document.quotes import QUOTES
 from ..document.texts import text_of
-from ..names.bundled import bundled_lattice
-from ..names.finding import parse_names
-from ..names.record import PersonName
+from ..models.defaults import OPEN
+from ..models.vectors import VECTORS
 from ..quotes.mentions import is_one_person
-from ..russian.lexicon import default_lexicon
 from ..text.text import Text
 from .corpora.casts import CAST, read_casts
 from .corpora.document import Document, GoldName
-from .corpora.labelled import LABELLED, labels_folder, read_chat, read_labelled, read_scenes
-from .corpora.sources import CORPORA, Source, unpack
-from .titled_novels import with_titles
+from .corpora.labelled import LABELLED, read_chain_scenes, read_chat, read_labelled, read_post_chains, read_scenes
+from .corpora.sources import Source, corpora_of, unpack
+from .corpora.telegram import posts_of
+from .processes import in_processes
 from .vectors import build_vectors
 
 PASSAGE_CHARACTERS = 2000
-MOST_PASSAGES = 2000
-TITLED_COPIES = 3
+MOST_PASSAGES = 3000
 NAME_LISTS = "name_lists.train"
+_CUT_INTO_PASSAGES = ("dostoevsky", "fiction", "taiga")
 
 
 def find_teacher(teacher: str, work: Path) -> str:
@@ -56,6 +55,7 @@ def find_teacher(teacher: str, work: Path) -> str:
     return path.name
 
 
+@cache
 def load_teacher(name: str, work: Path) -> Language:
     """The pipeline whose tags, parse, entities and vectors training learns from."""
     with warnings.catch_warnings():
@@ -67,65 +67,73 @@ def load_teacher(name: str, work: Path) -> Language:
     return teacher
 
 
-def convert(corpora: Path, lists: Path, work: Path, teacher_name: str) -> None:
-    """Write a DocBin for each split, and the word vectors, under `work`."""
-    sources = [Source.open(corpus, corpora, lists, work / "unpacked") for corpus in CORPORA]
-    for source in sources:
+def convert(sources: dict[str, Source], work: Path, teacher_name: str, jobs: int = 1) -> None:
+    """Write a DocBin for each split of these corpora, and the word vectors, under `work`."""
+    for source in sources.values():
         source.verify()
+    folder, teacher_name = work / "corpus", find_teacher(teacher_name, work)
+    folder.mkdir(parents=True, exist_ok=True)
+    tasks = [
+        (source, split)
+        for source in sources.values()
+        for split in source.splits()
+        if split == "train" or source.corpus not in _CUT_INTO_PASSAGES
+    ]
+    in_processes(partial(_convert_split, teacher_name, folder), tasks, jobs)
     teacher = load_teacher(teacher_name, work)
-    blank = spacy.blank("ru")
-    blank.max_length = 10**7
-    (work / "corpus").mkdir(parents=True, exist_ok=True)
-    for source in sources:
-        for split in source.splits():
-            name = f"{source.corpus}.{split}"
-            documents = source.read(split)
-            if source.corpus in ("dostoevsky", "fiction", "taiga", "telegram"):
-                documents = [passage for document in documents for passage in passages(document)]
-                documents = documents[:: len(documents) // MOST_PASSAGES + 1]
-            nlp = blank if source.corpus == "name_lists" else teacher
-            docs = nlp.pipe((to_doc(nlp, document) for document in documents), batch_size=16)
-            DocBin(docs=docs).to_disk(work / "corpus" / f"{name}.spacy")
-            print(f"{name}: {len(documents)} documents", flush=True)
-    messages = teacher.pipe(to_doc(teacher, message) for message in read_chat(sources[0], "train"))
-    DocBin(docs=messages).to_disk(work / "corpus" / "chat.train.spacy")
-    convert_speech({source.corpus: source for source in sources}, blank, work / "corpus")
-    splits = sorted(path.stem for path in (work / "corpus").glob("*.train.spacy") if path.stem != NAME_LISTS)
-    build_vectors(teacher.vocab, read_docs(Vocab(), work / "corpus", splits), work / "vectors.npz")
+    posts = sources["telegram"]
+    labelled = {f"telegram.{split}.chains": read_post_chains(posts, split) for split in ("train", "dev")}
+    labelled["chat.train"] = read_chat(posts.labels, "train")
+    labelled["scenes.train.chains"] = list(read_chain_scenes(posts.labels / "scenes.chains.txt"))
+    for name, documents in labelled.items():
+        DocBin(docs=teacher.pipe(to_doc(teacher, own) for own in documents)).to_disk(folder / f"{name}.spacy")
+    _convert_speech(sources, folder)
+    # All the sets of weights share the vectors, so only open texts choose their words.
+    splits = [f"{corpus}.train" for corpus in (*corpora_of(OPEN), "chat") if f"{corpus}.train" != NAME_LISTS]
+    build_vectors(teacher.vocab, read_docs(Vocab(), folder, splits), work / f"{VECTORS}.npz")
 
 
-def convert_speech(sources: dict[str, Source], nlp: Language, folder: Path) -> None:
-    """Write the splits that say who speaks. They need no teacher."""
+def _convert_split(teacher_name: str, folder: Path, task: tuple[Source, str]) -> str:
+    (source, split), teacher = task, load_teacher(teacher_name, folder.parent)
+    documents = source.read(split)
+    if source.corpus == "telegram":
+        documents = posts_of(documents)
+    elif source.corpus in _CUT_INTO_PASSAGES:
+        documents = [passage for document in documents for passage in passages(document)]
+        documents = documents[:: len(documents) // MOST_PASSAGES + 1]
+    nlp = _blank() if source.corpus == "name_lists" else teacher
+    docs = nlp.pipe((to_doc(nlp, document) for document in documents), batch_size=32)
+    DocBin(docs=docs).to_disk(folder / f"{source.corpus}.{split}.spacy")
+    return f"{source.corpus}.{split}: {len(documents)} documents"
 
-    def write(name: str, documents: Iterable[Document], is_whole: bool = False) -> None:
-        docs = [
-            with_speech(to_doc(nlp, replace(document, chains=[], includes=[])), document, is_whole)
-            for document in documents
-        ]
-        DocBin(docs=docs, store_user_data=True).to_disk(folder / f"{name}.spacy")
 
-    for split in sources["dostoevsky"].splits():
-        write(f"dostoevsky.{split}.whole", sources["dostoevsky"].read(split))
-    novels = sources["dostoevsky"].read("train")
-    write("dostoevsky.train.passages", (own for novel in novels for own in _speech_passages(novel)))
-    for corpus, split in product(LABELLED, ("train", "dev")):
-        write(f"{corpus}.{split}.speech", read_labelled(sources[corpus], split))
-    books = [(nlp.make_doc(book.text), cast) for book, cast in read_casts(sources["fiction"], "train")]
+@cache
+def _blank() -> Language:
+    nlp = spacy.blank("ru")
+    nlp.max_length = 10**7
+    return nlp
+
+
+def write_speech(file: Path, documents: Iterable[Document], is_whole: bool = False) -> None:
+    """Write a split that says who speaks. It needs no teacher."""
+    docs = [with_speech(to_doc(_blank(), replace(own, chains=[], includes=[])), own, is_whole) for own in documents]
+    DocBin(docs=docs, store_user_data=True).to_disk(file)
+
+
+def _convert_speech(sources: dict[str, Source], folder: Path) -> None:
+    novels, fiction = sources["dostoevsky"].read("train"), sources["fiction"]
+    write_speech(folder / "dostoevsky.train.whole.spacy", novels)
+    write_speech(folder / "dostoevsky.train.passages.spacy", (own for one in novels for own in _speech_passages(one)))
+    for corpus, split in product(sources.keys() & LABELLED, ("train", "dev")):
+        write_speech(folder / f"{corpus}.{split}.speech.spacy", read_labelled(sources[corpus], split))
+    books = [(_blank().make_doc(book.text), cast) for book, cast in read_casts(fiction, "train")]
     for doc, cast in books:
         doc.user_data[CAST] = cast
     DocBin(docs=(doc for doc, _ in books), store_user_data=True).to_disk(folder / "fiction.train.casts.spacy")
-    write("fiction.train.books", read_labelled(sources["fiction"], "train.books"))
+    write_speech(folder / "fiction.train.books.spacy", read_labelled(fiction, "train.books"))
     for kind in ("speech", "pronouns"):
-        write(
-            f"scenes.train.{kind}", read_scenes(labels_folder(sources["fiction"]) / f"scenes.{kind}.txt"), is_whole=True
-        )
-    rng = random.Random(0)
-    for corpus, originals, copies in (
-        ("dostoevsky", novels, TITLED_COPIES),
-        ("fiction", read_labelled(sources["fiction"], "train"), 1),
-    ):
-        parsed = [(original, _parsed_names(original)) for original in originals]
-        write(f"{corpus}.train.titled", (with_titles(*own, rng) for own in parsed for _ in range(copies)))
+        scenes = read_scenes(fiction.labels / f"scenes.{kind}.txt")
+        write_speech(folder / f"scenes.train.{kind}.spacy", scenes, is_whole=True)
 
 
 def _speech_passages(novel: Document) -> Iterator[Document]:
@@ -135,16 +143,6 @@ def _speech_passages(novel: Document) -> Iterator[Document]:
         speeches = [own for own in passage.speeches if absent.isdisjoint((*own.speakers, *own.addressees))]
         references = [own for own in passage.references if own.person not in absent]
         yield replace(passage, speeches=speeches, references=references)
-
-
-def _parsed_names(novel: Document) -> dict[int, PersonName]:
-    """By the grammar alone, since no tagger is trained yet."""
-    text = Text(novel.text)
-    ranges = dict(sorted(text.between(name.start, name.end) for name in novel.names)).items()
-    return {
-        text.of_word(own.start)[0]: own.name
-        for own in parse_names(text, ranges, None, bundled_lattice(), default_lexicon())
-    }
 
 
 def with_speech(doc: Doc, document: Document, is_whole: bool) -> Doc:
@@ -204,9 +202,11 @@ def to_doc(nlp: Language, document: Document) -> Doc:
 
 
 def read_docs(vocab: Vocab, folder: str | Path, splits: Iterable[str]) -> list[Doc]:
-    """The documents of converted splits, named like `nerel.train`."""
-    paths = [Path(folder) / f"{split}.spacy" for split in splits]
-    for path in paths:
-        if not path.exists():
-            raise FileNotFoundError(f"{path} is missing. Run `spacy project run convert` first.")
+    """The documents of converted splits, named like `nerel.train`. A split is one file, or a folder of shards."""
+    paths = []
+    for split in splits:
+        file = Path(folder) / f"{split}.spacy"
+        paths += [file] if file.exists() else sorted((Path(folder) / split).glob("*.spacy")) or [file]
+        if not paths[-1].exists():
+            raise FileNotFoundError(f"{file} is missing. Run the workflow's earlier steps first.")
     return [doc for path in paths for doc in DocBin().from_disk(path).get_docs(vocab)]

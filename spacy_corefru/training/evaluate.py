@@ -15,14 +15,19 @@ from ..document.person import Person
 from ..evaluation.counts import Counts, Scores, summary
 from ..evaluation.factrueval import Fields, score_entities, score_mentions
 from ..evaluation.scorers import person_counts
+from ..models.feature_weights import bundled_weights
+from ..models.small_encoder import bundled_network
 from ..names.pieces import PARTICLES
+from ..persons.linking import LINKER
+from ..rewrite.roles import WEIGHTS, build_role_network
 from ..russian.spelling import fold
 from ..text.text import Extent
 from .chain_measures import Judged, chain_scores, curve, link_scores, replacement_scores, teacher_scores
+from .collection import collection_scores
 from .convert import read_docs, to_doc
 from .corpora.document import Document
 from .corpora.factrueval import read_book
-from .corpora.labelled import LABELLED, read_chat, read_labelled
+from .corpora.labelled import LABELLED, read_chat, read_labelled, read_post_chains
 from .corpora.sources import Source
 from .name_measures import declension_scores, name_word_scores, whole_characters
 from .speech_measures import labelled_scores, novel_scores, reference_scores
@@ -37,9 +42,11 @@ PARTS = (
     "taiga",
     "chat",
     "name_lists",
+    "collection",
     "speech",
     "rucoco",
     "rucor",
+    "telegram",
 )
 
 
@@ -98,7 +105,9 @@ def judge(docs: Iterable[Doc], documents: Iterable[Document]) -> list[Judged]:
 
 
 def _coreference_scores(nlp: Language, roles: Model, source: Source, split: str, converted: Path | None) -> Scores:
-    documents = source.read(split)
+    documents = read_post_chains(source, split) if source.corpus == "telegram" else source.read(split)
+    if not documents:
+        return {}
     texts = judge(nlp.pipe(document.text for document in documents), documents)
     scores = link_scores(texts)
     if source.corpus == "rucoco":
@@ -133,7 +142,7 @@ def _name_scores(nlp: Language, sources: dict[str, Source], split: str, converte
         references = read_docs(nlp.vocab, converted, [f"runormas.{split}"]) if converted else None
         return nominative_scores(partial(_normals, nlp), references) if references else {}
     if part == "chat":
-        messages = read_chat(sources["taiga"], split)
+        messages = read_chat(sources["taiga"].labels, split)
         return name_word_scores(nlp, messages) if messages else {}
     if split not in sources[part].splits():
         return {}
@@ -146,19 +155,23 @@ def _name_scores(nlp: Language, sources: dict[str, Source], split: str, converte
 
 
 def evaluate(
-    nlp: Language, roles: Model, sources: dict[str, Source], split: str, converted: Path | None, parts: Sequence[str]
+    nlp: Language, weights: Path, sources: dict[str, Source], split: str, converted: Path | None, parts: Sequence[str]
 ) -> Scores:
-    """The scores of some of PARTS. `roles` is the network of resolved text.
+    """The scores of some of PARTS. `weights` is the folder that has the linker and the network of resolved text.
 
     `converted` is the folder that `convert` wrote. Without that, what needs the teacher is left out.
     """
-    scores = {}
+    scores, roles = {}, bundled_network(WEIGHTS, build_role_network, weights)
     for part in parts:
         if part == "speech":
             scores[part] = _speech_scores(nlp, sources, split)
-        elif part in ("rucoco", "rucor"):
+        elif part in ("rucoco", "rucor", "telegram"):
             scores[part] = _coreference_scores(nlp, roles, sources[part], split, converted)
         else:
             with nlp.select_pipes(enable=["person_mentions", "name_coref"]):
-                scores[part] = _name_scores(nlp, sources, split, converted, part)
+                scores[part] = (
+                    collection_scores(nlp, sources["nerel"], split, bundled_weights(LINKER, weights))
+                    if part == "collection"
+                    else _name_scores(nlp, sources, split, converted, part)
+                )
     return {part: own for part, own in scores.items() if own}

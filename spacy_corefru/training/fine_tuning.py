@@ -5,24 +5,24 @@ import random
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import spacy
-from thinc.api import Config, fix_random_seed
+from thinc.api import fix_random_seed
 
 from ..document.texts import text_of
 from ..models.weights import dump_arrays, load_arrays
 from .bundle import CHECKPOINT, finished_round
 from .joint_learner import JointLearner
+from .recipes import load_recipe
 from .transformer_examples import LANES, draw_documents, lane_size, pack_steps
 
 STANDARDISING_DOCUMENTS = 8
 
 
-def fine_tune(config_file: Path, work: Path, weights: Path) -> None:
+def fine_tune(config_file: Path, work: Path, weights: Path, weight_set: str) -> None:
     """Run the round of this config, in its folder under `work`. `weights` is the folder of the small networks."""
-    config: Any = Config().from_disk(config_file)
+    config = load_recipe(config_file, weight_set)
     settings, recipe = config["training"], json.dumps(config, sort_keys=True)
     checkpoint = work / config_file.stem / CHECKPOINT
     saved = load_arrays(checkpoint) if checkpoint.exists() else {}
@@ -30,7 +30,7 @@ def fine_tune(config_file: Path, work: Path, weights: Path) -> None:
         raise ValueError(f"{checkpoint} was made by another config. Delete it to start again, or restore the config.")
     spacy.prefer_gpu()
     fix_random_seed(settings["seed"])
-    learner = JointLearner(config, weights)
+    learner = JointLearner(config, weights, weight_set)
     documents = draw_documents(learner.nlp, work / "corpus", config["splits"].values(), settings["seed"])
     steps = pack_steps(documents, settings["words_per_lane"], random.Random(settings["seed"]))
     if saved:

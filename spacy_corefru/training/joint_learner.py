@@ -1,4 +1,4 @@
-"""The transformer and the heads of all four networks, learning together."""
+"""The transformer and the heads of the networks that its splits teach, learning together."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -15,9 +15,10 @@ from thinc.api import Model, set_dropout_rate
 
 from ..components.pipeline import COMPONENTS, NETWORKS
 from ..document.texts import keep_texts, text_of
-from ..models.defaults import accurate_model
+from ..models.defaults import accurate_model, in_set
 from ..models.network import load_network, parameters_of
-from ..models.weights import Arrays, load_arrays
+from ..models.vectors import VECTORS
+from ..models.weights import Arrays, bundled_arrays
 from .bundle import assemble
 from .low_rank import LearningTransformer
 from .transformer_examples import LANES, Lane, lane_size, make_example
@@ -30,14 +31,15 @@ def _reads_encoder(key: str) -> bool:
     return key.endswith((".anaphor.W", ".candidate.W"))
 
 
-def _start_heads(network: Model, factory: str, weights: Path, transformer: LearningTransformer) -> list[str]:
+def _start_heads(pipe: Any, weights: Path, transformer: LearningTransformer) -> list[str]:
     """Give a network its first weights, and say which of them are to learn."""
     # Speakers have little gold. Their rankers keep the small ones' weights for the features, which were fitted on whole
     # novels, and learn only what the encoder adds to those.
-    small = load_arrays(weights / f"{factory}.npz") if factory == "quote_speakers" else {}
+    files, network = [in_set(pipe.weight_set, pipe.factory)] * (pipe.factory == "quote_speakers"), pipe.model
+    small = bundled_arrays(*files, folder=weights)
     kept = {key: own for key, own in small.items() if not key.startswith("encoder") and not _reads_encoder(key)}
     load_network(
-        network, kept | load_arrays(weights / "vectors.npz"), str(weights), partly=True, transformer=transformer
+        network, kept | bundled_arrays(VECTORS, folder=weights), str(weights), partly=True, transformer=transformer
     )
     fresh = {key: np.asarray(layer.get_param(name)) for key, layer, name in parameters_of(network) if key not in kept}
     for key, array in fresh.items():
@@ -52,18 +54,20 @@ def _start_heads(network: Model, factory: str, weights: Path, transformer: Learn
 class JointLearner:
     """`weights` is the folder of the small networks, which give the persons and links that the examples come with."""
 
-    def __init__(self, config: dict[str, Any], weights: Path) -> None:
+    def __init__(self, config: dict[str, Any], weights: Path, weight_set: str) -> None:
         self.settings, self.transformer = config["training"], LearningTransformer(**config["transformer"])
         self.losses, self.words = Counter[str](), Counter[str]()
         """By factory, since they were last cleared."""
-        self._small = assemble(weights, dict.fromkeys(COMPONENTS[:3], {}))
+        taught = {factory for split in config["splits"].values() for factory in split["teaches"]}
+        upstream = COMPONENTS[: 3 if "quote_speakers" in taught else 2]
+        self._small = assemble(weights, {factory: {"weights": weight_set} for factory in upstream})
         self.nlp = spacy.blank("ru", vocab=self._small.vocab)
         self._lock, self._threads = Lock(), max(torch.get_num_threads() // LANES, 1)
         self._heads: dict[str, tuple[Model, str]] = {}
         learning = []
-        for factory in NETWORKS:
-            pipe: Any = self.nlp.add_pipe(factory, config={"model": accurate_model(factory)})
-            learning += [f"{factory}/{key}" for key in _start_heads(pipe.model, factory, weights, self.transformer)]
+        for factory in filter(taught.__contains__, NETWORKS):
+            pipe: Any = self.nlp.add_pipe(factory, config={"model": accurate_model(factory), "weights": weight_set})
+            learning += [f"{factory}/{key}" for key in _start_heads(pipe, weights, self.transformer)]
             self._heads |= {f"{factory}/{key}": (layer, name) for key, layer, name in parameters_of(pipe.model)}
             pipe.has_weights = True
             set_dropout_rate(pipe.model, self.settings["dropout"])

@@ -1,11 +1,12 @@
-"""The endless stream of examples on which the name tagger trains."""
+"""The changed and made documents on which the name tagger trains."""
 
 import random
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 from spacy.language import Language
 from spacy.tokens import Doc, Span, Token
-from spacy.training import Example
+from spacy.util import filter_spans
 
 from ..document.gold import NAME_PARTS, UNSURE
 from ..document.names import MENTIONS
@@ -18,21 +19,25 @@ from .templates import NAMES, PEOPLE, from_templates
 
 RENAMED_DOCUMENTS = 0.25
 LOWER_CASE, UPPER_CASE, WRAPPED = 0.05, 0.025, 0.06
-MISTYPED, CAPITALISED = 0.04, 0.06
-TEMPLATES_PER_DOCUMENT = 3
+MISTYPED, CAPITALISED, SMALL_NAMES = 0.04, 0.06, 0.015
+WORDS_PER_TEMPLATE = 60
 HELD_OUT = 7
 
 
+def is_held_out(number: int) -> bool:
+    """Whether the tagger never sees this document of a split, so that the lattice can learn how far to trust it."""
+    return number % HELD_OUT == 0
+
+
 def held_out(docs: Sequence[Doc]) -> Sequence[Doc]:
-    """The documents of a split that the tagger never sees, so that the lattice can learn how far to trust it."""
-    return docs[::HELD_OUT]
+    """Those of a split."""
+    return [doc for i, doc in enumerate(docs) if is_held_out(i)]
 
 
-def name_examples(nlp: Language, folder: str, shares: dict[str, float], seed: int) -> Iterator[Example]:
-    """Draw documents from splits by their shares, and made texts between them."""
-    rng = random.Random(seed)
+def varied_documents(nlp: Language, folder: Path, shares: dict[str, float], rng: random.Random) -> Iterator[Doc]:
+    """Endless draws from splits by their shares, with made texts between them."""
     whole = {split: read_docs(nlp.vocab, folder, [split]) for split in shares}
-    splits = {split: [doc for i, doc in enumerate(docs) if i % HELD_OUT] or docs for split, docs in whole.items()}
+    splits = {split: [doc for i, doc in enumerate(docs) if not is_held_out(i)] or docs for split, docs in whole.items()}
     maker = NameMaker(
         (doc for docs in splits.values() for doc in docs), rng, read_docs(nlp.vocab, folder, [NAME_LISTS])
     )
@@ -40,11 +45,9 @@ def name_examples(nlp: Language, folder: str, shares: dict[str, float], seed: in
     while True:
         (split,) = rng.choices(list(splits), list(shares.values()))
         doc, is_chat = rng.choice(splits[split]), split.startswith("chat")
-        doc = varied(nlp, doc, maker, rng, rng.random() < RENAMED_DOCUMENTS, 3 if is_chat else 1)
-        yield Example(doc, doc)
-        for _ in range(0 if is_chat else TEMPLATES_PER_DOCUMENT):
-            doc = varied(nlp, next(templates), maker, rng, False, 3)
-            yield Example(doc, doc)
+        yield varied(nlp, doc, maker, rng, rng.random() < RENAMED_DOCUMENTS, 3 if is_chat else 1)
+        for _ in range(int(len(doc) / WORDS_PER_TEMPLATE + rng.random())):
+            yield varied(nlp, next(templates), maker, rng, False, 3)
 
 
 def varied(nlp: Language, doc: Doc, maker: NameMaker, rng: random.Random, rename: bool, boost: int) -> Doc:
@@ -52,7 +55,8 @@ def varied(nlp: Language, doc: Doc, maker: NameMaker, rng: random.Random, rename
     draw = rng.random() / boost
     respell = str.lower if draw < LOWER_CASE else str.upper if draw < LOWER_CASE + UPPER_CASE else str
     edits, people = [], dict[tuple[str, str], dict[str, str]]()
-    for span in doc.spans[MENTIONS] if rename else ():
+    # With markup, one token may hold two names.
+    for span in filter_spans(doc.spans[MENTIONS]) if rename else ():
         if rng.random() < 0.85 and (name := maker.replacement(nlp, span, people)):
             edits.append((span.start, span.end, name))
     if not rename and rng.random() < WRAPPED:
@@ -83,7 +87,7 @@ def varied(nlp: Language, doc: Doc, maker: NameMaker, rng: random.Random, rename
 
 
 def _odd_words(doc: Doc, rng: random.Random, boost: int) -> list[tuple[int, int, Doc]]:
-    """Edits that make common words look like names, by a slip («Прийдется») or a capital («Архиепископ»)."""
+    """Edits that make words look like names, by a slip («Прийдется») or a capital («Архиепископ»); or the reverse."""
     named = {token.i for key in (MENTIONS, UNSURE) for span in doc.spans.get(key, ()) for token in span}
     common = [token for token in doc if token.i not in named and token.is_alpha and len(token) > 3]
     draw, respelt = rng.random() / boost, {}
@@ -97,6 +101,10 @@ def _odd_words(doc: Doc, rng: random.Random, boost: int) -> list[tuple[int, int,
         plain = {token: word for token, word in nouns.items() if word.mostly("anim") and not may_name(word)}
         chosen = {word.lemma for word in plain.values() if rng.random() < 0.4}
         respelt = {token: token.text.title() for token, word in plain.items() if word.lemma in chosen}
+    elif draw < MISTYPED + CAPITALISED + SMALL_NAMES:
+        # People who start their sentences with capitals still leave them out of names: «Привет, это вася».
+        names = (token for span in doc.spans[MENTIONS] for token in span if len(token) > 2 and token.i)
+        respelt = {token: token.lower_ for token in names if token.is_title}
     return [(token.i, token.i + 1, _in_place_of(token, word)) for token, word in respelt.items()]
 
 

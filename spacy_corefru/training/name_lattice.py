@@ -9,7 +9,6 @@ from typing import Any
 import spacy
 from spacy.language import Language
 from spacy.tokens import Doc
-from thinc.api import Config
 
 from ..document.gold import NAME_PARTS
 from ..document.names import MENTIONS
@@ -23,6 +22,7 @@ from ..text.text import Text
 from .convert import NAME_LISTS, read_docs
 from .name_examples import held_out, varied
 from .name_maker import NameMaker
+from .recipes import load_recipe
 from .templates import NAMES, PEOPLE, from_templates
 
 _BOOK_COPIES, _NOUNS_IN_BOOKS = 2, 0.7
@@ -31,9 +31,9 @@ _LONGEST_STRING = 3
 """In words. Before there are weights to prune by, a longer name has too many readings."""
 
 
-def train_lattice(config_file: Path, work: Path) -> None:
+def train_lattice(config_file: Path, work: Path, weight_set: str) -> None:
     """Save the tagger's pipeline again, with the lattice's weights, in this config's folder under `work`."""
-    settings: Any = Config().from_disk(config_file)["lattice"]
+    settings = load_recipe(config_file, weight_set)["lattice"]
     nlp, rng = spacy.load(work / "person_mentions" / "model-last"), random.Random(settings["seed"])
     pipe: Any = nlp.get_pipe("person_mentions")
     splits = {split: read_docs(nlp.vocab, work / "corpus", [split]) for split in settings["gold"] + settings["taught"]}

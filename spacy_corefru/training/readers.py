@@ -1,6 +1,6 @@
 """The corpus readers that the configs name. spaCy finds them through the `spacy_readers` entry points."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from functools import cache, reduce
 from pathlib import Path
 from weakref import WeakKeyDictionary
@@ -14,8 +14,6 @@ from .cast_examples import cast_examples
 from .convert import read_docs, to_doc
 from .corpora.coreference import read_rucoco_file
 from .editing import without_gold
-from .name_examples import name_examples
-from .pronoun_examples import pronoun_examples
 from .speech_examples import speech_examples
 
 Reader = Callable[[Language], Iterator[Example]]
@@ -49,18 +47,6 @@ def converted_splits(folder: str, splits: list[str], names: str | None = None, p
         return [Example(annotate(without_gold(doc)), doc) for doc in read_docs(nlp.vocab, folder, splits)]
 
     return lambda nlp: iter(examples(nlp))
-
-
-def name_stream(folder: str, shares: dict[str, float], seed: int) -> Reader:
-    """See `name_examples`."""
-    return _one_stream(lambda nlp: name_examples(nlp, folder, shares, seed))
-
-
-def chain_stream(
-    folder: str, gold: list[str], made: list[str], names: str, seed: int, couples: Sequence[str] = ()
-) -> Reader:
-    """See `pronoun_examples`. `names` is a saved pipeline that finds the persons."""
-    return _one_stream(lambda nlp: pronoun_examples(nlp, folder, gold, made, list(couples), _annotator(names), seed))
 
 
 def speech_stream(folder: str, shares: dict[str, float], names: str, pronouns: str, seed: int) -> Reader:

@@ -2,16 +2,22 @@
 
 import random
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 
 from spacy.tokens import Doc, Token
 
+from ..models.syntax import CATEGORIES
 from ..russian.pronouns import POSSESSIVE, possible_cases
 from ..russian.spelling import fold
+from ..russian.word_lists import word_list, word_table
 from .editing import splice
-from .pronoun_examples import pronoun_for
 
 REPLACED = 0.25
 WITH_DURATION = 0.15
+
+_CASES = CATEGORIES["Case"][1:]
+_CLASSES = {"Masc": "masc", "Fem": "femn", "Neut": "neut", "Plur": "plur"}
+_ARGUMENTS = ("nsubj", "nsubj:pass", "obj", "iobj", "obl", "obl:agent", "nmod")
 
 
 def durations(docs: Iterable[Doc]) -> list[list[str]]:
@@ -77,3 +83,37 @@ def _is_hard(noun: Token) -> bool:
 
 def _in_lower_case(word: Token) -> Doc:
     return Doc(word.vocab, words=[word.lower_], pos=[word.pos_], morphs=[str(word.morph)])
+
+
+def pronoun_for(token: Token) -> list[tuple[int, int, Doc]]:
+    """The edits that turn a noun phrase into a pronoun; none if the phrase is broken by a mark or another word."""
+    case = token.morph.get("Case", [])
+    group = ["Plur"] if "Number=Plur" in token.morph else token.morph.get("Gender", [])
+    if token.pos_ not in ("NOUN", "PROPN") or token.dep_ not in _ARGUMENTS or not group or not set(case) & set(_CASES):
+        return []
+    preposition = [child for child in token.lefts if child.dep_ == "case"]
+    phrase = [word for word in token.subtree if word not in preposition]
+    start, end = phrase[0].i, phrase[-1].i + 1
+    if len(phrase) != end - start or any(word.is_punct or word.is_space for word in phrase):
+        return []
+    if any(neighbour.text == "-" for neighbour in (*token.doc[max(start - 1, 0) : start], *token.doc[end : end + 1])):
+        return []
+    form = _form(_CLASSES[group[0]], case[0].lower(), bool(preposition) and case != ["Nom"])
+    if token.dep_ == "nmod" and not preposition:
+        owner = token.head
+        if case != ["Gen"] or owner.i != start - 1 or any(child.dep_ not in ("amod", "case") for child in owner.lefts):
+            return []
+        place = min([owner.i, *(child.i for child in owner.lefts if child.dep_ == "amod")])
+        return [(place, place, _word(token.doc[place], form, "DET", "")), (start, end, Doc(token.vocab))]
+    return [(start, end, _word(token.doc[start], form, "PRON", f"Case={case[0]}"))]
+
+
+@cache
+def _form(group: str, case: str, after_preposition: bool) -> str:
+    """After a preposition a pronoun starts with «н»: «к нему»."""
+    forms = [form for form in word_table("pronouns")[case] if form in word_list("pronouns", group)]
+    return next((form for form in forms if form.startswith("н") == after_preposition), forms[0])
+
+
+def _word(at: Token, form: str, pos: str, morph: str) -> Doc:
+    return Doc(at.vocab, words=[form.title() if at.is_sent_start else form], pos=[pos], morphs=[morph], deps=["det"])

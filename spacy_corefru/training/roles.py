@@ -1,26 +1,19 @@
-"""Training the network of resolved text, on the roles that the teacher's parse gives to pronouns."""
+"""What the network of resolved text learns from: the roles that the teacher's parse gives to pronouns."""
 
 import random
-from collections.abc import Iterator
-from itertools import islice
+from collections.abc import Iterator, Mapping
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-import spacy
 from spacy.tokens import Doc, Token
-from spacy.training.batchers import minibatch_by_words
-from spacy.util import fix_random_seed, load_config, registry
-from thinc.api import set_dropout_rate
+from spacy.vocab import Vocab
 
-from ..components.base import WEIGHTS_FILE
 from ..document.texts import text_of, token_indexes
-from ..learning.lessons import Lesson, join_lessons, make_lesson
-from ..models.convolution import build_convolution_encoder
-from ..models.defaults import ENCODERS
-from ..models.network import UNKNOWN, load_network, network_arrays
-from ..models.weights import dump_arrays, load_arrays
-from ..rewrite.roles import LONGEST_POSSESSED, PRONOUN_ROLES, ROLE, WEIGHTS, Role, build_role_network
+from ..learning.lessons import Lesson, make_lesson
+from ..models.network import UNKNOWN
+from ..rewrite.roles import LONGEST_POSSESSED, PRONOUN_ROLES, ROLE, Role
 from ..russian.morphology import analyse
 from ..russian.pronouns import POSSESSIVE, possible_cases
 from ..russian.spelling import fold
@@ -74,7 +67,8 @@ def _is_genitive_of(child: Token) -> bool:
     return child.dep_ in ("nmod", "iobj", "obl:agent") and all(word.dep_ != "case" for word in child.children)
 
 
-def _lesson(reference: Doc) -> Lesson:
+def roles_lesson(reference: Doc) -> Lesson:
+    """For the network of resolved text."""
     text = text_of(reference)
     tokens, roles = token_indexes(reference, text), np.full(len(text), UNKNOWN)
     for i in np.flatnonzero(text.has("NPRO")).tolist():
@@ -82,35 +76,15 @@ def _lesson(reference: Doc) -> Lesson:
     return make_lesson(text, reference, **{ROLE: roles})
 
 
-def _stream(splits: dict[str, list[Doc]], settings: dict[str, Any]) -> Iterator[Doc]:
-    rng, docs = random.Random(settings["seed"]), [doc for own in splits.values() for doc in own]
-    times, hard = durations(docs), list(hard_sentences(docs))
+def role_documents(vocab: Vocab, folder: Path, settings: Mapping[str, Any], rng: random.Random) -> Iterator[Doc]:
+    """Endless draws from splits by their `shares`, of which some are `made` to have more pronouns.
+
+    With each come so many `hard` sentences.
+    """
+    splits = [read_docs(vocab, folder, [split]) for split in settings["shares"]]
+    times, hard = durations(chain(*splits)), list(hard_sentences(chain(*splits)))
     while True:
-        doc = rng.choice(rng.choices(list(splits.values()), list(settings["splits"].values()))[0])
+        doc = rng.choice(rng.choices(splits, list(settings["shares"].values()))[0])
         yield with_any_pronouns(doc, times, rng) if rng.random() < settings["made"] else doc
         for sentence in rng.sample(hard, min(settings["hard"], len(hard))):
             yield with_any_pronouns(sentence, times, rng)
-
-
-def train_roles(config: Path, work: Path) -> None:
-    """Go on from the encoder of the trained pronoun ranker, and save the weights under `work`."""
-    settings = registry.resolve(load_config(config, interpolate=True))["training"]
-    fix_random_seed(settings["seed"])
-    start = work / "pronoun_anaphora" / "model-last" / "pronoun_anaphora" / WEIGHTS_FILE
-    network = build_role_network(build_convolution_encoder(**ENCODERS[WEIGHTS]))
-    set_dropout_rate(load_network(network, load_arrays(start), str(start), partly=True), settings["dropout"])
-    vocab, optimizer, total = spacy.blank("ru").vocab, settings["optimizer"], 0.0
-    docs = _stream({split: read_docs(vocab, work / "corpus", [split]) for split in settings["splits"]}, settings)
-    for step, batch in enumerate(islice(minibatch_by_words(docs, settings["size"]), settings["max_steps"]), 1):
-        lesson = join_lessons(list(map(_lesson, batch)))
-        logits, backprop = network.begin_update(lesson.inputs)
-        loss, gradients = lesson.loss(logits)
-        backprop(gradients)
-        network.finish_update(optimizer)
-        optimizer.step_schedules()
-        total += loss
-        if step % settings["eval_frequency"] == 0:
-            print(f"step {step}: loss {total:.0f}", flush=True)
-            total = 0.0
-    (work / WEIGHTS).mkdir(exist_ok=True)
-    (work / WEIGHTS / WEIGHTS_FILE).write_bytes(dump_arrays(network_arrays(network)))

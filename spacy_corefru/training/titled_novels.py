@@ -2,25 +2,54 @@
 
 import random
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
+from pathlib import Path
 from typing import TypeVar
 
 import numpy as np
+import spacy
 
-from ..names.record import PersonName
+from ..components.person_mentions import PersonMentions
+from ..names.boundaries import Range
+from ..names.bundled import LATTICE
+from ..names.record import Mention, PersonName
 from ..russian.inflection import inflect, noun_reading
 from ..russian.morphology import CASE_NAMES, CASES
 from ..russian.pronouns import FEMININE, MASCULINE
 from ..russian.word_lists import word_list
 from ..text.changes import Change, Changed
 from ..text.text import Text
+from .convert import write_speech
 from .corpora.document import Document, GoldName, GoldSpeech
+from .corpora.labelled import read_labelled
+from .corpora.sources import Source
 
 Stretch = TypeVar("Stretch", GoldName, GoldSpeech)
 
 TITLED, MOST_CHARACTERS = 5, 20
 """So many of the characters with most names get a title, and at most a third of them."""
+COPIES_OF_NOVELS = 3
+
+
+def write_titled(sources: Mapping[str, Source], work: Path) -> None:
+    """Write such copies of the labelled fiction into `work/titled`. Its names are read by the trained lattice."""
+    rng, pipe = random.Random(0), spacy.load(work / LATTICE).get_pipe("person_mentions")
+    assert isinstance(pipe, PersonMentions)
+    (work / "titled").mkdir(exist_ok=True)
+    for corpus, originals, copies in (
+        ("dostoevsky", sources["dostoevsky"].read("train"), COPIES_OF_NOVELS),
+        ("fiction", read_labelled(sources["fiction"], "train"), 1),
+    ):
+        parsed = [(original, _parsed_names(original, pipe.parse)) for original in originals]
+        titled = (with_titles(*own, rng) for own in parsed for _ in range(copies))
+        write_speech(work / "titled" / f"{corpus}.train.spacy", titled)
+
+
+def _parsed_names(novel: Document, parse: Callable[[Text, Iterable[Range]], list[Mention]]) -> dict[int, PersonName]:
+    text = Text(novel.text)
+    ranges = dict(sorted(text.between(name.start, name.end) for name in novel.names)).items()
+    return {text.of_word(own.start)[0]: own.name for own in parse(text, ranges)}
 
 
 def with_titles(novel: Document, names: Mapping[int, PersonName], rng: random.Random) -> Document:

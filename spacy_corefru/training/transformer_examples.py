@@ -45,9 +45,12 @@ def draw_documents(nlp: Language, folder: Path, splits: Iterable[Mapping[str, An
                 for own in islice(from_templates(nlp, maker, NAMES), settings["made"])
             ]
         else:
+            has_names = any(doc.spans[MENTIONS] for doc in docs)
+            for doc in () if has_names else docs:
+                del doc.spans[MENTIONS]
             whole, part = divmod(round(settings["passes"] * len(docs)), len(docs))
             docs = docs * whole + rng.sample(docs, part)
-            if settings["teaches"] == ["person_mentions"]:
+            if has_names and settings["teaches"] == ["person_mentions"]:
                 maker = NameMaker(docs, rng, lists)
                 docs = [varied(nlp, doc, maker, rng, False, 1) for doc in docs]
         drawn += [(doc, settings["teaches"]) for doc in docs]
@@ -79,7 +82,7 @@ def make_example(reference: Doc, teaches_names: bool, annotate: Callable[[Doc], 
     """`annotate` gives the persons and links that later components build on, and labels for names that have none."""
     annotated, reference = annotate(without_gold(reference)), reference.copy()
     if teaches_names:
-        if reference.has_annotation("ENT_IOB") and not reference.spans[MENTIONS]:
+        if MENTIONS not in reference.spans:
             _label_names(reference, annotated)
         _label_parts(reference, annotated)
     return Example(annotated, reference)

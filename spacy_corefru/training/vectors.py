@@ -63,5 +63,6 @@ def _reduce(table: np.ndarray, seen: np.ndarray) -> np.ndarray:
     """Project on the principal components of the words that training sees."""
     centred = table - table[seen].mean(axis=0)
     axes = np.linalg.eigh((centred[seen].T @ centred[seen]).astype("float64"))[1][:, ::-1][:, :WIDTH]
-    reduced = centred @ axes
+    # An axis has no direction of its own, and each workflow must build the same table.
+    reduced = centred @ (axes * np.sign(axes[np.abs(axes).argmax(axis=0), np.arange(axes.shape[1])]))
     return 0.7 * reduced / (reduced[seen].std() or 1)

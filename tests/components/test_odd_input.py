@@ -11,7 +11,7 @@ from spacy_corefru.components.pipeline import load_pipeline
 from spacy_corefru.formats.writers.conllu import to_conllu
 from spacy_corefru.formats.writers.json_lines import to_record
 from spacy_corefru.formats.writers.report import to_article
-from spacy_corefru.models import convolution
+from spacy_corefru.models import small_encoder
 
 ODD = {
     "empty": "",
@@ -91,7 +91,7 @@ def test_typing_changes_no_result(nlp, typing):
 
 def test_reading_in_windows_changes_nothing(nlp, monkeypatch):
     whole = nlp(NEWS * 6)
-    monkeypatch.setattr(convolution, "WINDOW", 96)
+    monkeypatch.setattr(small_encoder, "WINDOW", 96)
     pieces = nlp(NEWS * 6)
     assert cast(pieces) == cast(whole)
     scores = ([token._.antecedent_score or 0 for token in doc] for doc in (pieces, whole))

@@ -50,13 +50,13 @@ def test_names_are_learnt_from_entities_and_the_bundled_skill_stays(nlp, folder)
 
 def test_corrected_output_is_training_data(full, folder):
     corrected = full(PANEL)
-    assert links(corrected) == [("Она", "Коллегия")]
-    corrected.spans["coref_clusters_1"] = [corrected[2:4], corrected[5:6], corrected[10:11]]
-    del corrected.spans["coref_clusters_2"]
+    assert links(corrected) == [("Она", "Анну")]
+    corrected.spans["coref_clusters_1"] = [corrected[0:1], corrected[5:6]]
+    corrected.spans["coref_clusters_2"] = [corrected[2:4], corrected[10:11]]
     result = train([corrected, full(NEWS)], ALL)
     assert result.returncode == 0, result.stderr
     trained = spacy.load("out/model-best")
-    assert links(trained(PANEL)) == [("Она", "Анну")]
+    assert links(trained(PANEL)) == [("Она", "Коллегия")]
     assert (cast(trained(NEWS)), links(trained(NEWS))) == (cast(full(NEWS)), links(full(NEWS)))
 
 

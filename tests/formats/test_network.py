@@ -2,7 +2,7 @@ import csv
 import io
 
 import pytest
-from support import TALK
+from support import MARKUP, TALK
 
 MEETING = "Олег Рогов встретил Анну Котову. "
 HUNDRED_WORDS = "Весь день шёл дождь. " * 20
@@ -62,3 +62,12 @@ def test_a_list_of_names_does_not_give_all_pairs(edges):
 def test_the_delimiter_follows_the_extension(corefru, folder):
     assert corefru("annotate", "--example", "--format", "network-csv", "-o", "edges.tsv")[0] == 0
     assert [line.count("\t") for line in (folder / "edges.tsv").read_text("utf-8").splitlines()] == [7, 7]
+
+
+def test_a_list_of_people_in_the_network(write_listed):
+    everyone, listed = (
+        list(csv.reader(io.StringIO(write_listed("annotate", "network-csv", only_listed))))[1:]
+        for only_listed in (False, True)
+    )
+    assert listed == [[f"'={MARKUP}", "7", "Undirected", "1", "Анна Орлова", "Игорь Ветлугин", "1", "0"]]
+    assert len(everyone) == 3

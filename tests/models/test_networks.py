@@ -4,23 +4,28 @@ import numpy as np
 import pytest
 import spacy
 from spacy.training import Example
-from support import COUPLE, COURT, NEWS, cast, pipeline
+from support import COMPONENTS, COUPLE, COURT, NEWS, cast, pipeline
 from thinc.api import Linear, Model, Relu, chain, fix_random_seed
 
 from spacy_corefru import WeightsError
 from spacy_corefru.anaphora.ranking import build_pronoun_ranker
 from spacy_corefru.learning.answers import nouns_lesson, pronouns_lesson
 from spacy_corefru.learning.lessons import join_lessons
-from spacy_corefru.models.convolution import build_convolution_encoder, words_around
+from spacy_corefru.models import small_encoder
 from spacy_corefru.models.network import Passage, load_network
+from spacy_corefru.models.small_encoder import build_convolution_encoder, words_around
 from spacy_corefru.names.bundled import bundled_tagger
 from spacy_corefru.russian.morphology import TRAITS
 from spacy_corefru.text.text import Text
 
 
-def test_backprop_matches_finite_differences(full):
+@pytest.mark.parametrize(
+    ("light", "heads", "layers"), [(False, 1, {"layer0.in"}), (True, 2, {"layer0", "layer0.own", "layer0.neighbour"})]
+)
+def test_backprop_matches_finite_differences(full, light, heads, layers):
     fix_random_seed(0)
-    network = load_network(build_pronoun_ranker(build_convolution_encoder(16, [1, 0, 2], 12), 8), {}, "", partly=True)
+    encoder = build_convolution_encoder(16, [1, 0, 2], 12, light, heads)
+    network = load_network(build_pronoun_ranker(encoder, 8), {}, "", partly=True)
     lesson = join_lessons([pronouns_lesson(Example(full(text), full(text)), None, False) for text in (COURT, COUPLE)])
 
     def loss():
@@ -38,7 +43,7 @@ def test_backprop_matches_finite_differences(full):
                 values.append(loss())
             assert (values[0] - values[1]) / 1e-3 == pytest.approx(length, rel=0.05, abs=2e-3), (layer.name, name)
             checked.add(layer.name)
-    assert {"hashes", "embed", "layer0.in", "layer1", "layer1.in", "layer2.out", "entity.out"} <= checked
+    assert {"hashes", "embed", *layers, "layer1", "layer1.in", "layer2.out", "entity.out"} <= checked
 
 
 def test_a_text_is_encoded_alike_alone_and_in_a_training_batch():
@@ -54,6 +59,26 @@ def test_the_shortcuts_of_prediction_give_the_logits_of_training(full):
     assert plain.keys() == {"syntax", "link", "left", "right"}
     for head in plain:
         np.testing.assert_allclose(quick[head], plain[head], atol=1e-3)
+
+
+def states_of(nlp, name, text):
+    encoder = nlp.get_pipe(name).loaded_model.get_ref("encoder")
+    return encoder.predict([Passage(text, np.arange(len(text)))])
+
+
+def test_pronouns_and_nouns_read_a_text_once(monkeypatch):
+    nlp, readings, encode = pipeline(*COMPONENTS, "noun_coref"), [], small_encoder._encode
+    monkeypatch.setattr(small_encoder, "_encode", lambda model, *rest: readings.append(model) or encode(model, *rest))
+    nlp(NEWS)
+    assert readings == [nlp.get_pipe(name).model.get_ref("encoder") for name in ("person_mentions", "pronoun_anaphora")]
+
+
+def test_training_one_of_them_leaves_the_other_as_it_was(full):
+    nlp, text = pipeline(*COMPONENTS, "noun_coref"), Text(NEWS)
+    before, pipe = states_of(nlp, "pronoun_anaphora", text), nlp.get_pipe("pronoun_anaphora")
+    pipe.update([Example(full(NEWS), full(NEWS))], sgd=pipe.create_optimizer())
+    assert not np.allclose(states_of(nlp, "pronoun_anaphora", text), before)
+    np.testing.assert_array_equal(states_of(nlp, "noun_coref", text), before)
 
 
 def test_the_words_around_others():

@@ -19,8 +19,8 @@ from spacy_corefru import WeightsError, accurate_model, load
 from spacy_corefru.document.clusters import find_entities
 from spacy_corefru.document.index import read_annotations
 from spacy_corefru.models.network import Batch, Passage, transformer_of
-from spacy_corefru.models.transformer.shared import BASE, REVISION, Transformer, find_transformer
-from spacy_corefru.models.weights import dump_arrays
+from spacy_corefru.models.transformer.shared import BASE, REVISION, TRANSFORMER, Transformer, find_transformer
+from spacy_corefru.models.weights import bundled_arrays, dump_arrays
 from spacy_corefru.names.tagging import GENDER, GENDERS, ROLE, ROLES
 from spacy_corefru.text.text import Text
 
@@ -33,7 +33,7 @@ def accurate():
 @pytest.fixture
 def unloaded():
     """The bundled transformer, apart from the one that other tests have loaded."""
-    return Transformer(find_transformer({}, "").to_arrays())
+    return Transformer(find_transformer(bundled_arrays(TRANSFORMER), "").to_arrays())
 
 
 def without_scores(doc):
@@ -99,7 +99,7 @@ def test_bfloat16_changes_only_the_rounding(monkeypatch):
     vectors = []
     for is_narrow in (False, True):
         monkeypatch.setattr("spacy_corefru.models.transformer.precision.has_bfloat16", lambda _, own=is_narrow: own)
-        vectors += Transformer(find_transformer({}, "").to_arrays()).states([Text(COURT)])
+        vectors += Transformer(find_transformer(bundled_arrays(TRANSFORMER), "").to_arrays()).states([Text(COURT)])
     assert 0 < np.abs(vectors[0] - vectors[1]).mean() < np.abs(vectors[0]).mean() / 30
 
 
@@ -153,7 +153,7 @@ def test_a_saved_pipeline_loads_elsewhere_with_the_base_model_in_a_folder(accura
     from huggingface_hub import hf_hub_download
 
     accurate.to_disk(tmp_path / "saved")
-    arrays = find_transformer({}, "").to_arrays()
+    arrays = find_transformer(bundled_arrays(TRANSFORMER), "").to_arrays()
     folder = Path(hf_hub_download(str(arrays[BASE]), "config.json", revision=str(arrays[REVISION]))).parent
     environment = os.environ | {"COREFRU_BASE_MODEL": str(folder), "HF_HUB_CACHE": str(tmp_path), "HF_HUB_OFFLINE": "1"}
     command = [sys.executable, "-m", "spacy_corefru", "annotate", "--example", "--model", "saved", "--jobs", "2"]
@@ -208,7 +208,7 @@ def test_a_folder_without_the_right_model_names_the_fix(accurate, unloaded, monk
     with pytest.raises(WeightsError, match="lacks config.json"):
         unloaded.states([Text(COURT)])
     XLMRobertaModel(XLMRobertaConfig(vocab_size=9, hidden_size=12, intermediate_size=12)).save_pretrained(tmp_path)
-    find_transformer({}, "").reader.tokenizer.save(str(tmp_path / "tokenizer.json"))
+    find_transformer(bundled_arrays(TRANSFORMER), "").reader.tokenizer.save(str(tmp_path / "tokenizer.json"))
     with pytest.raises(WeightsError, match="not the one that these weights were made for"):
         unloaded.states([Text(COURT)])
     (tmp_path / "model.safetensors").write_bytes(b"a download that broke off")

@@ -167,7 +167,8 @@ def test_a_name_that_fits_two_rows_is_kept_with_neither_id(corefru, folder):
 
 def test_a_correction_changes_nothing_else(corefru, folder):
     text = (
-        "— Лев Ильич, вас ждут.\n— Иду, — отозвался Гранин.\n— Спасибо, Лев Ильич.\nВошла Кирилина. Гранин ждал Рощина."
+        "— Лев Ильич, вас ждут.\n— Иду, — отозвался Гранин.\n— Чаю, Лев Ильич?\n— Нет, — сказал Гранин.\n"
+        "Вошла Кирилина. Гранин ждал Рощина."
     )
     (folder / "book.txt").write_text(text, "utf-8")
     rows = list(csv.DictReader(io.StringIO(corefru("people", "book.txt")[1][1:])))
@@ -179,7 +180,7 @@ def test_a_correction_changes_nothing_else(corefru, folder):
         writer.writerows(rows[::2])
     again = csv.DictReader(io.StringIO(corefru("people", "book.txt", "--people", "cast.csv")[1][1:]))
     assert [(row["name"], row["documents"], row["mentions"]) for row in again] == [
-        ("Леонид Гранин-Лунин", "1", "4"),
+        ("Леонид Гранин-Лунин", "1", "5"),
         ("Рощин", "1", "2"),
     ]
 

@@ -19,7 +19,7 @@ from spacy_corefru.training.bundle import CHECKPOINT, assemble, export_accurate
 from spacy_corefru.training.calibration import calibrate
 from spacy_corefru.training.convert import convert, to_doc
 from spacy_corefru.training.corpora.document import Document, GoldName
-from spacy_corefru.training.corpora.sources import Source
+from spacy_corefru.training.corpora.sources import CORPORA, Source
 from spacy_corefru.training.name_maker import NameMaker
 from spacy_corefru.training.templates import NAMES, PEOPLE, from_templates
 
@@ -50,7 +50,8 @@ def test_a_stopped_run_goes_on_and_its_weights_work(tmp_path, monkeypatch):
     work, weights, file = tmp_path / "work", tmp_path / "weights", tmp_path / "transformer.cfg"
     tiny_corpus.write(tmp_path / "corpora", tmp_path / "lists")
     tiny_corpus.write_teacher(tmp_path / "teacher")
-    convert(tmp_path / "corpora", tmp_path / "lists", work, str(tmp_path / "teacher"))
+    sources = {own: Source(own, tmp_path / "corpora" / own, tmp_path / "lists") for own in CORPORA}
+    convert(sources, work, str(tmp_path / "teacher"))
     shutil.copytree(BUNDLED, weights, ignore=shutil.ignore_patterns("accurate"))
     config = Config().from_disk(ROOT / "configs" / "transformer.cfg")
     config["transformer"] |= {"layers": 2, "frozen": 1}
@@ -69,18 +70,18 @@ def test_a_stopped_run_goes_on_and_its_weights_work(tmp_path, monkeypatch):
 
     monkeypatch.setattr(JointLearner, "step", stopping)
     with pytest.raises(KeyboardInterrupt):
-        fine_tune(file, work, weights)
+        fine_tune(file, work, weights, "default")
     with pytest.raises(ValueError, match="was stopped"):
-        export_accurate(work / "transformer", weights)
+        export_accurate(work / "transformer", weights, "default")
     at_checkpoint = load_arrays(work / "transformer" / CHECKPOINT)
-    fine_tune(file, work, weights)
+    fine_tune(file, work, weights, "default")
     assert len(steps) == at_checkpoint["steps"] + 3
     second = Config().from_disk(ROOT / "configs" / "transformer_second.cfg")
     second["transformer"] = config["transformer"]
     second["splits"]["made"]["made"] = 10
     second.to_disk(tmp_path / "second.cfg")
-    fine_tune(tmp_path / "second.cfg", work, weights)
-    export_accurate(work / "second", weights)
+    fine_tune(tmp_path / "second.cfg", work, weights, "default")
+    export_accurate(work / "second", weights, "default")
     calibrate(assemble(weights, bundled_configs(True)), work / "corpus", ["rucoco.dev"], weights)
     doc = assemble(weights, bundled_configs(True))(tiny_corpus.story(tiny_corpus.PEOPLE[0])[0])
     assert (list(cast(doc)), links(doc)) == (["Олег Рогов", "Глеб Котов"], [("Он", "Олег")])
@@ -96,4 +97,4 @@ def test_a_stopped_run_goes_on_and_its_weights_work(tmp_path, monkeypatch):
     config["training"]["seed"] += 1
     config.to_disk(file)
     with pytest.raises(ValueError, match="another config"):
-        fine_tune(file, work, weights)
+        fine_tune(file, work, weights, "default")

@@ -7,18 +7,25 @@ import shutil
 import subprocess
 import sys
 import zipfile
+from pathlib import Path
 
 import pytest
 import spacy
 import srsly
 import tiny_corpus
-from support import ROOT, cast, links
+from support import ALL, ROOT, cast, links, needs_transformer
 
+from spacy_corefru.components.pipeline import bundled_configs
 from spacy_corefru.models.weights import BUNDLED
-from spacy_corefru.training.corpora.sources import Source
+from spacy_corefru.training.bundle import assemble
+from spacy_corefru.training.corpora.sources import CORPORA, Source, corpora_of
+from spacy_corefru.training.recipes import load_recipe
 
 WEIGHTS = "spacy_corefru/models/weights"
-STARTING_WEIGHTS = ("vectors.npz", "person_mentions.npz", "name_lattice.npz")
+OWN_FILES = [*ALL, "name_lattice", "shared_encoder"]
+COMMON_FILES = ["vectors", "people_linker", "pronoun_roles", "name_coref_published"]
+BARRED = ["nerel", "rucoco", "runormas"]
+OVERRIDES = [".", "--vars.corpora", "my corpora", "--vars.jobs", 1]
 
 
 def spacy_command(folder, *arguments):
@@ -26,36 +33,40 @@ def spacy_command(folder, *arguments):
         [sys.executable, "-m", "spacy", *map(str, arguments)], cwd=folder, capture_output=True, text=True
     )
     assert result.returncode == 0, result.stdout + result.stderr
+    return result.stdout
+
+
+def copy_project(folder, transformer_folder):
+    """It has no weights but the vectors and the transformer, and trains briefly."""
+    for name in ("project.yml", "setup.cfg", "pyproject.toml", "README.md", "LICENSE"):
+        shutil.copy(ROOT / name, folder)
+    for name in ("configs", "docs", "spacy_corefru"):
+        shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns("*.npz", "__pycache__"))
+    shutil.copy(BUNDLED / "vectors.npz", folder / WEIGHTS)
+    shutil.copytree(BUNDLED / "accurate", folder / WEIGHTS / transformer_folder, dirs_exist_ok=True)
+    tiny_corpus.write(folder / "my corpora", folder / "assets" / "lists")
+    tiny_corpus.write_teacher(folder / "teacher")
+    shutil.move(shutil.make_archive(folder / "wheel", "zip", folder, "teacher"), folder / "assets" / "ru_core_news_lg")
+    for config in (folder / "configs").rglob("*.cfg"):
+        text = re.sub(r"(?m)^(max_steps|steps) = \d\d+", r"\1 = 60", config.read_text("utf-8"))
+        text = re.sub(r"(?m)^(made|strings|words) = \d{3,}", r"\1 = 300", text).replace("rows = 2560", "rows = 160")
+        config.write_text(re.sub(r"warmup_steps = \d+", "warmup_steps = 2", text), "utf-8")
+    spacy_command(folder, "project", "assets", *OVERRIDES)
 
 
 @pytest.fixture(scope="module")
 def project(tmp_path_factory):
     folder = tmp_path_factory.mktemp("project")
-    for name in ("project.yml", "setup.cfg", "pyproject.toml", "README.md", "LICENSE"):
-        shutil.copy(ROOT / name, folder)
-    for name in ("configs", "docs", "spacy_corefru"):
-        shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns("*.npz", "__pycache__"))
-    # The bundled small tagger stands in for the transformer, and training has no other weights to start from.
-    for name in STARTING_WEIGHTS:
-        shutil.copy(BUNDLED / name, folder / WEIGHTS)
-    tiny_corpus.write(folder / "my corpora", folder / "assets" / "lists")
-    tiny_corpus.write_teacher(folder / "teacher")
-    shutil.move(shutil.make_archive(folder / "wheel", "zip", folder, "teacher"), folder / "assets" / "ru_core_news_lg")
-    for config in (folder / "configs").glob("*.cfg"):
-        text = re.sub(r"max_steps = \d\d+", "max_steps = 40", config.read_text("utf-8"))
-        text = re.sub(r"(made|strings) = \d{3,}", r"\1 = 300", text).replace("accurate = true", "accurate = false")
-        config.write_text(
-            text.replace("size = 2500", "size = 200").replace("warmup_steps = 100", "warmup_steps = 2"), "utf-8"
-        )
-    overrides = ["--vars.corpora", "my corpora"]
-    spacy_command(folder, "project", "assets", ".", *overrides)
-    for command in ("train", "all"):
-        spacy_command(folder, "project", "run", command, ".", *overrides)
+    copy_project(folder, "accurate")
+    spacy_command(folder, "project", "run", "train", *OVERRIDES)
+    for name in COMMON_FILES[1:]:
+        shutil.copy(BUNDLED / f"{name}.npz", folder / WEIGHTS)
+    (folder / "second run.log").write_text(spacy_command(folder, "project", "run", "all", *OVERRIDES), "utf-8")
     return folder
 
 
+@needs_transformer
 def test_training_learns_the_tiny_corpus(project):
-    assert all((project / WEIGHTS / name).read_bytes() != (BUNDLED / name).read_bytes() for name in STARTING_WEIGHTS)
     scores = json.loads((project / "work" / "metrics" / "evaluate.test.json").read_text())
     assert scores["factrueval"]["track2"]["f"] == scores["dostoevsky"]["f"] == scores["runormas"]["exact"] == 1
     assert scores["rucoco"]["personal"]["f"] == scores["rucor"]["personal"]["f"] == 1
@@ -63,6 +74,39 @@ def test_training_learns_the_tiny_corpus(project):
     assert [(own["f"], own["gold"]) for own in speakers] == [(1, 3), (1, 3)]
 
 
+@needs_transformer
+def test_a_second_run_skips_the_finished_steps(project):
+    skipped = re.findall(r"Skipping '(.+)'", (project / "second run.log").read_text("utf-8"))
+    assert skipped == srsly.read_yaml(project / "project.yml")["workflows"]["train"]
+
+
+@needs_transformer
+def test_the_open_set_is_made_with_no_barred_corpus_and_no_default_weights_at_hand(tmp_path):
+    """The default transformer stands in for the open one."""
+    copy_project(tmp_path, "open/accurate")
+    for corpus in BARRED:
+        shutil.rmtree(tmp_path / "my corpora" / corpus)
+    for file in (tmp_path / "assets" / "labels").glob("rucoco*"):
+        file.unlink()
+    spacy_command(tmp_path, "project", "run", "train-open", *OVERRIDES)
+    files = [{file.stem for file in (tmp_path / WEIGHTS / own).glob("*.npz")} for own in ("open", ".")]
+    assert files == [set(OWN_FILES), set(COMMON_FILES)]
+    doc = assemble(tmp_path / WEIGHTS, bundled_configs(False, "open"))(tiny_corpus.story(tiny_corpus.PEOPLE[0])[0])
+    assert (list(cast(doc))[:2], links(doc)) == (["Олег Рогов", "Глеб Котов"], [("Он", "Олег")])
+
+
+@pytest.mark.parametrize("file", sorted((ROOT / "configs").glob("*.cfg")), ids=lambda file: file.stem)
+def test_no_open_recipe_names_a_barred_corpus(file):
+    assert sorted(CORPORA.keys() - corpora_of("open")) == BARRED
+    assert not re.search(rf"(?:{'|'.join(BARRED)})\.", json.dumps(load_recipe(file, "open")))
+
+
+def test_the_licences_of_the_table_are_those_that_the_assets_state():
+    assets = {Path(own["dest"]).name: own["description"] for own in srsly.read_yaml(ROOT / "project.yml")["assets"]}
+    assert [name for name, own in CORPORA.items() if (own.licence or "no licence") not in assets[name]] == []
+
+
+@needs_transformer
 def test_the_packaged_pipeline_loads(project, tmp_path):
     zipfile.ZipFile(next((project / "work" / "dist").glob("ru_corefru*.whl"))).extractall(tmp_path)
     doc = spacy.load(next((tmp_path / "ru_corefru").glob("ru_corefru-*")))(tiny_corpus.story(tiny_corpus.PEOPLE[0])[0])
@@ -71,21 +115,13 @@ def test_the_packaged_pipeline_loads(project, tmp_path):
     assert "Requires-Dist: spacy-corefru" in metadata.replace("_", "-") and "core_news" not in metadata
 
 
+@needs_transformer
 def test_training_is_seeded(project):
-    for output in ("first", "second"):
-        spacy_command(
-            project,
-            "train",
-            "configs/person_mentions.cfg",
-            "-o",
-            output,
-            "--training.max_steps",
-            3,
-        )
-    first, second = (
-        (project / output / "model-last/person_mentions/weights.npz").read_bytes() for output in ("first", "second")
-    )
-    assert first == second
+    file = project / "work" / "person_mentions" / "model-last" / "person_mentions" / "weights.npz"
+    first = file.read_bytes()
+    file.unlink()
+    spacy_command(project, "project", "run", "fit-person-mentions", *OVERRIDES)
+    assert file.read_bytes() == first
 
 
 def test_a_downloaded_archive_is_unpacked_and_verified(tmp_path):
@@ -122,6 +158,7 @@ def test_the_checksum_of_rucor_covers_only_the_listed_documents(tmp_path):
     assert checksum("changed", lambda table, row: table.replace("\t0\t", "\t1\t")) != copy
 
 
+@needs_transformer
 def test_the_commands_run_as_windows_splits_them(project):
     commands = {command["name"]: command["script"] for command in srsly.read_yaml(project / "project.yml")["commands"]}
     assert all(line.startswith("python -m spacy_corefru.training ") for lines in commands.values() for line in lines)

@@ -3,7 +3,7 @@
 import csv
 import re
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 
 from ... import limits
@@ -73,17 +73,22 @@ def read_delimited(source: Source) -> Items:
             yield Problem(place, fault) if fault else header.record(cells, place)
 
 
+def split_header(line: str, fits: Callable[[list[str]], bool], usual: str) -> tuple[list[str], str] | None:
+    """The cells of a line and their delimiter, if they can be a header. A lone column gets the `usual` delimiter."""
+    splits = {mark: next(csv.reader([line], delimiter=mark, skipinitialspace=True), []) for mark in DELIMITERS}
+    fitting = [(cells, mark) for mark, cells in splits.items() if fits(cells)]
+    return max(fitting, key=lambda own: (len(own[0]), own[1] == usual), default=None)
+
+
 def _find_header(lines: _Lines, source: Source) -> tuple[Header, str, bool]:
     """Read up to the header. Also gives its delimiter, and whether it has a space after each."""
     try:
         for line in islice(lines, HEADER_LINES):
-            splits = {mark: next(csv.reader([line], delimiter=mark, skipinitialspace=True), []) for mark in DELIMITERS}
-            fitting = [mark for mark, cells in splits.items() if is_header(cells, source.options)]
-            if fitting:
-                # A lone column shows no delimiter, and in TSV a comma is then the text's own.
-                usual = "\t" if source.extension == ".tsv" else ","
-                mark = max(fitting, key=lambda mark: (len(splits[mark]), mark == usual))
-                return Header(splits[mark], source.options), mark, 0 < line.count(mark) == line.count(f"{mark} ")
+            # In TSV a comma is the text's own.
+            usual = "\t" if source.extension == ".tsv" else ","
+            if found := split_header(line, lambda cells: is_header(cells, source.options), usual):
+                cells, mark = found
+                return Header(cells, source.options), mark, 0 < line.count(mark) == line.count(f"{mark} ")
     except csv.Error as error:
         raise ValueError(limits.too_long()) from error
     raise ValueError(no_header(source.options, (lines.taken[0] if lines.taken else None) or ""))

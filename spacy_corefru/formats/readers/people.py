@@ -15,8 +15,8 @@ import chardet
 from ...names.strings import require_one_name
 from ...persons.columns import Columns, is_header, meaning_of
 from ...persons.known import KnownPeople
-from ...persons.rows import Evidence, Parts, Row, digest_of, free_id, words_of
-from .delimited import DELIMITERS
+from ...persons.rows import Evidence, Parts, Row, digests_of, free_id, words_of
+from .delimited import split_header
 from .header import HEADER_LINES
 from .records import InputSettings
 from .source import SAMPLE_BYTES, ZIP, Source
@@ -62,13 +62,9 @@ def _in_text(source: Source) -> _Lines:
     )
     lines = io.StringIO(source.whole().decode(guess["encoding"] or "utf-8", "replace"), newline="").readlines()
     for number, line in enumerate(lines[:HEADER_LINES]):
-        splits = {mark: next(csv.reader([line], delimiter=mark, skipinitialspace=True), []) for mark in DELIMITERS}
-        if fitting := [mark for mark, cells in splits.items() if is_header(cells)]:
-            mark = max(fitting, key=lambda mark: len(splits[mark]))
-            # A lone column shows no delimiter, and the comma of «Котов, Глеб» is then the name's own.
-            rows = csv.reader(
-                lines[number:], delimiter=mark if len(splits[mark]) > 1 else "\t", skipinitialspace=True, strict=True
-            )
+        # Under a lone column, the comma of «Котов, Глеб» is the name's own.
+        if found := split_header(line, is_header, "\t"):
+            rows = csv.reader(lines[number:], delimiter=found[1], skipinitialspace=True, strict=True)
             while True:
                 place = f"{source.name}:{number + rows.line_num + 1}"
                 try:
@@ -147,8 +143,8 @@ def _set_names(row: Row, own: dict[str, str], has_keys: bool) -> None:
     first, patronymic, last = (own.get(part, "") for part in ("first", "patronymic", "last"))
     name, parts = own.get("name", "").strip("-–— "), (first.strip("-–— "), patronymic.strip("-–— "), last.strip("-–— "))
     key = _KEY.fullmatch(own.get("key", ""))
-    has_old_name = bool(key and key[2] == digest_of(name))
-    has_old_parts = bool(key and key[3] == digest_of(*parts, row.gender or ""))
+    of_name, of_parts = digests_of(name, *parts, row.gender or "")
+    has_old_name, has_old_parts = bool(key and key[2] == of_name), bool(key and key[3] == of_parts)
     # With the keys deleted, a short name that has spellings must still not claim everyone who goes by it.
     is_full = bool(first and last) if any(parts) else " " in name
     is_as_written = has_old_name and has_old_parts if has_keys else "spellings" in own and not is_full

@@ -11,7 +11,7 @@ from ...persons.appearance import Appearance
 from ...persons.collection import CollectedPerson, Collection, collect
 from ...persons.columns import Columns
 from ...persons.known import KnownPeople
-from ...persons.rows import Row, digest_of
+from ...persons.rows import Row, digests_of
 from . import tables
 
 COUNTS = ("documents", "mentions", "quotes")
@@ -43,8 +43,7 @@ def person_cells(person: CollectedPerson, row: Row | None, columns: Columns) -> 
     written["named_with"] = ", ".join(person.named_with)
     if row is None or not row.is_declared:
         names = {key: getattr(person, key) or "" for key in ("name", "first", "patronymic", "last", "gender")}
-        name, *parts = names.values()
-        written |= names | {"key": f"{person.place or 't0-0'}-{digest_of(name)}{digest_of(*parts)}"}
+        written |= names | {"key": f"{person.place or 't0-0'}-{''.join(digests_of(*names.values()))}"}
     elif not row.cells:
         written |= {"name": row.name, "aliases": ", ".join(row.aliases), "gender": row.gender}
     cells: list[Any] = [*(row.cells if row else ()), *[""] * len(columns.headers)]

@@ -10,13 +10,14 @@ from weakref import WeakKeyDictionary, WeakValueDictionary
 import numpy as np
 
 from ...text.text import Text
-from ..weights import Arrays, WeightsError, bundled_arrays, damaged, require_shapes
+from ..weights import Arrays, WeightsError, damaged, require_shapes
 
 if TYPE_CHECKING:
     from .reader import Reader
 
 WIDTH = 768
-BUNDLED = "accurate/transformer"
+TRANSFORMER = "accurate/transformer"
+"""The name of its file in a set of weights."""
 # The names of its arrays. The change to a dense layer of the base model is the product of UP and DOWN.
 PREFIX = "transformer."
 DOWN, UP = PREFIX + "{}.down", PREFIX + "{}.up"
@@ -79,10 +80,8 @@ def _explaining_memory(kind: type[Exception]) -> Iterator[None]:
 
 
 def find_transformer(arrays: Arrays, origin: str) -> Transformer:
-    """That of a weight file, or the bundled one if it has none. A `WeightsError` names `origin`."""
+    """That of a weight file, or a `WeightsError` that names `origin`."""
     own = {name: array for name, array in sorted(arrays.items()) if name.startswith(PREFIX)}
-    if not own:
-        return find_transformer(bundled_arrays(BUNDLED), "the bundled transformer")
     if missing := {BASE, REVISION, LAYERS, FINGERPRINT} - own.keys():
         raise damaged(origin, f"no {min(missing)!r}")
     shapes: dict[str, tuple[int, ...]] = {CENTRE: (WIDTH,), SCALE: (WIDTH,)}

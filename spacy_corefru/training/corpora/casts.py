@@ -8,7 +8,6 @@ from ...names.record import Form, PersonName
 from ...russian.diminutives import patronymic_stem
 from ...russian.spelling import fold
 from .document import Document
-from .labelled import labels_folder
 from .sources import CORPORA, Source
 
 CAST = "cast"
@@ -19,7 +18,7 @@ FEWEST_MENTIONS = 5
 
 def read_casts(source: Source, split: str) -> Iterator[tuple[Document, str]]:
     """Each labelled book of a split, with its line of characters. The file starts by saying how that is written."""
-    file = labels_folder(source) / f"{source.corpus}.casts.txt"
+    file = source.labels / f"{source.corpus}.casts.txt"
     for name, cast in re.findall(f"^{split} (.+)\n(.+)", file.read_text("utf-8"), re.MULTILINE):
         yield CORPORA[source.corpus].read(source.root, name), cast
 

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+from ...models.defaults import OPEN
 from .coreference import read_rucoco, read_rucor
 from .document import Document
 from .factrueval import read_factrueval
@@ -21,8 +22,13 @@ from .taiga import FILE as TAIGA_FILE
 from .taiga import read_taiga
 from .telegram import read_telegram
 
+COMMERCIAL_LICENCES = ("MIT", "CC0", "public domain", "CC BY 4.0", "CC BY-SA 3.0", "CC BY-SA 4.0")
+"""Those that allow commercial use."""
+
 
 class Corpus(NamedTuple):
+    licence: str | None
+    """`None` where its makers state none."""
     landmark: str
     """An entry of the corpus's root, by which that is found inside an archive."""
     files: Callable[[str], list[str]]
@@ -36,18 +42,23 @@ def _named(*patterns: str) -> Callable[[str], list[str]]:
 
 CORPORA = {
     "factrueval": Corpus(
-        "devset", _named("{}.txt", "{}.tokens", "{}.spans", "{}.objects", "{}.coref"), read_factrueval
+        "MIT", "devset", _named("{}.txt", "{}.tokens", "{}.spans", "{}.objects", "{}.coref"), read_factrueval
     ),
-    "nerel": Corpus("NEREL-v1.1", _named("NEREL-v1.1/{}.txt", "NEREL-v1.1/{}.ann"), read_nerel),
-    "rucoco": Corpus("json_data", _named("json_data/{}.json"), read_rucoco),
-    "rucor": Corpus("rucoref_texts", _named("rucoref_texts/{}"), read_rucor),
-    "dostoevsky": Corpus("texts", _named("texts/{}.xml"), read_dostoevsky),
-    "fiction": Corpus("prose", _named("prose/{}.txt"), read_fiction),
-    "runormas": Corpus("data", runormas_files, read_runormas),
-    "taiga": Corpus(TAIGA_FILE, _named(TAIGA_FILE), read_taiga),
-    "telegram": Corpus("raw", _named("raw/{}_messages.json"), read_telegram),
-    "name_lists": Corpus("firstnames.gender.tsv", _named("{}.tsv"), read_name_list),
+    "nerel": Corpus(None, "NEREL-v1.1", _named("NEREL-v1.1/{}.txt", "NEREL-v1.1/{}.ann"), read_nerel),
+    "rucoco": Corpus("CC BY-NC 4.0", "json_data", _named("json_data/{}.json"), read_rucoco),
+    "rucor": Corpus("CC BY-SA 4.0", "rucoref_texts", _named("rucoref_texts/{}"), read_rucor),
+    "dostoevsky": Corpus("CC0", "texts", _named("texts/{}.xml"), read_dostoevsky),
+    "fiction": Corpus("public domain", "prose", _named("prose/{}.txt"), read_fiction),
+    "runormas": Corpus(None, "data", runormas_files, read_runormas),
+    "taiga": Corpus("CC BY-SA 4.0", TAIGA_FILE, _named(TAIGA_FILE), read_taiga),
+    "telegram": Corpus("CC BY 4.0", "raw", _named("raw/{}_messages.json"), read_telegram),
+    "name_lists": Corpus("CC BY-SA 3.0", "firstnames.gender.tsv", _named("{}.tsv"), read_name_list),
 }
+
+
+def corpora_of(weight_set: str) -> list[str]:
+    """Those that may reach a set of weights."""
+    return [name for name, own in CORPORA.items() if weight_set != OPEN or own.licence in COMMERCIAL_LICENCES]
 
 
 def unpack(download: Path, target: Path, landmark: str) -> Path:
@@ -89,6 +100,11 @@ class Source:
         landmark = CORPORA[corpus].landmark
         root = _holder(path, landmark) if path.is_dir() else unpack(path, unpacked / corpus, landmark)
         return cls(corpus, root, lists)
+
+    @property
+    def labels(self) -> Path:
+        """The folder of the project's own labels."""
+        return self.lists.parent / "labels"
 
     def splits(self) -> list[str]:
         """The names of those that have a list."""

@@ -7,11 +7,8 @@ from functools import partial
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
-from support import COUPLE, COURT, NEWS, TALK, pipeline
+from support import COUPLE, COURT, MARKUP, NEWS, TALK
 
-from spacy_corefru import show
-
-MARKUP = '</script><img src=x onerror="document.title=1"><script>document.title=1</script><!--'
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
 PHONE = {"viewport": {"width": 360, "height": 700}, "is_mobile": True, "has_touch": True}
@@ -32,22 +29,6 @@ CROWD = [
         strict=True,
     )
 ]
-
-
-def test_a_notebook_gives_each_person_a_colour(nlp):
-    page = show(nlp(COUPLE), jupyter=False)
-    colours = {piece[:7] for piece in page.split("background: ")[1:]}
-    assert "Игорь Назаров" in page and len(colours) == 2
-
-
-def test_text_stays_text_in_displacy():
-    nlp = pipeline(person_mentions={"method": "ents"})
-    doc = nlp.make_doc(f"Игрок под ником Ра&lt;b&gt;ма пишет {MARKUP}")
-    doc.ents = [doc.char_span(16, 29, "PER", alignment_mode="expand")]
-    doc = nlp(doc)
-    doc.user_data["title"] = MARKUP
-    assert "<" in doc._.persons[0].name
-    assert not any(tag in show(doc, jupyter=False) for tag in ("<img", "<script", "<b>"))
 
 
 @pytest.fixture(scope="module")
@@ -383,22 +364,6 @@ def test_the_page_runs_no_script_but_its_own(browser, corefru, tmp_path):
         assert page.evaluate("window.hasRun") is None
 
 
-@pytest.fixture
-def write_listed(corefru, tmp_path):
-    """Writes a text whose first two names are one person of a list, whose third is not on it, and whose fourth is."""
-    rows = [["id", "name", "aliases", "отдел"], [f"={MARKUP}", "Анна Орлова", "Мария Зотова", MARKUP]]
-    with open(tmp_path / "list.csv", "w", encoding="utf-8", newline="") as file:
-        csv.writer(file).writerows([*rows, ["absent", "Глеб Панов"], ["7", "Игорь Ветлугин"]])
-    text = "Пришли Анна Орлова и Мария Зотова. Игорь Ветлугин ушёл. Пётр Сомов заявил, что суд окончен."
-    (tmp_path / "a.txt").write_text(text, "utf-8")
-
-    def write(command, format, only_listed):
-        options = ["--format", format] * (command == "annotate") + ["--only-listed"] * only_listed
-        return corefru(command, tmp_path / "a.txt", "--people", tmp_path / "list.csv", *options)[1]
-
-    return write
-
-
 @pytest.mark.parametrize("only_listed", [False, True])
 def test_a_list_of_people_in_the_report(write_listed, open_page, tmp_path, only_listed):
     (tmp_path / "report.html").write_text(write_listed("report", "html", only_listed), "utf-8")
@@ -410,12 +375,3 @@ def test_a_list_of_people_in_the_report(write_listed, open_page, tmp_path, only_
     choose(page, "Анна Орлова")
     assert texts(page, ".lit") == ["Анна Орлова", "Мария Зотова"]
     assert (texts(page, "dt"), texts(page, "dd")) == (["id", "отдел"], [f"={MARKUP}", MARKUP])
-
-
-def test_a_list_of_people_in_the_network(write_listed):
-    everyone, listed = (
-        list(csv.reader(io.StringIO(write_listed("annotate", "network-csv", only_listed))))[1:]
-        for only_listed in (False, True)
-    )
-    assert listed == [[f"'={MARKUP}", "7", "Undirected", "1", "Анна Орлова", "Игорь Ветлугин", "1", "0"]]
-    assert len(everyone) == 3

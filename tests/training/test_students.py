@@ -1,0 +1,53 @@
+"""What the small networks train on, and their copy in torch."""
+
+import random
+
+import numpy as np
+import pytest
+from spacy.training import Example
+from support import COUPLE, COURT, NEWS, TALK, needs_transformer
+
+from spacy_corefru.document.appearances import read_appearances
+from spacy_corefru.learning.answers import names_lesson, nouns_lesson
+from spacy_corefru.models.defaults import ENCODERS
+from spacy_corefru.models.network import UNKNOWN, network_arrays
+from spacy_corefru.models.vectors import bundled_vectors
+from spacy_corefru.training.linker import by_full_name
+from spacy_corefru.training.students.pages import GAP, Sheet, lay_out
+
+
+def test_pages_hold_each_text_once_with_its_labels(nlp):
+    docs = [nlp(text) for text in (COURT, COUPLE, NEWS, TALK)]
+    sheets = [Sheet(names_lesson(Example(doc, doc))) for doc in random.Random(0).choices(docs, k=40)]
+    pages, laid = list(lay_out(sheets, 64, bundled_vectors())), []
+    for page in pages:
+        texts, tags = page["words.text"], page["labels.tags"]
+        assert len(texts) % 64 == 0 and (tags[texts == 0] == UNKNOWN).all()
+        assert all(
+            (texts[step:] * texts[:-step] * (texts[step:] - texts[:-step]) == 0).all() for step in range(1, GAP + 1)
+        )
+        laid += [tags[texts == number].tolist() for number in range(1, texts.max() + 1)]
+    assert sorted(laid) == sorted(sheet.lesson.labels["tags"].tolist() for sheet in sheets)
+    assert len(pages) < len(sheets) and max(max(own["dilations"]) for own in ENCODERS.values()) <= GAP
+
+
+@needs_transformer
+def test_the_copy_in_torch_has_the_losses_of_the_network_itself(full):
+    import torch
+
+    from spacy_corefru.training.students.fitting import as_tensors, page_losses
+
+    network, vectors = full.get_pipe("noun_coref").loaded_model, bundled_vectors()
+    lesson = nouns_lesson(Example(full(NEWS), full(NEWS)), vectors, False, False)
+    (page,) = lay_out([Sheet(lesson)], 512, vectors)
+    weights = {name: torch.from_numpy(own) for name, own in network_arrays(network).items() if own.dtype == np.float32}
+    losses = page_losses(weights, as_tensors(page, vectors), ENCODERS["noun_coref"])
+    expected = lesson.loss(network.predict(lesson.inputs))[0]
+    assert sum(losses[head].item() for head in ("link", "left", "right")) == pytest.approx(expected, rel=0.002)
+
+
+def test_the_linker_learns_from_full_names_alone(nlp):
+    texts = ["Приехал Олег Рогов.", "Наградили Олега Рогова.", "Пришёл Глеб Рогов.", "Вчера Рогов уехал."]
+    labelled = by_full_name(own for text in texts for own in read_appearances(nlp(text)))
+    assert [own.appearance.identity.first for own in labelled] == ["Олег", "Олег", "Глеб"]
+    assert labelled[0].person == labelled[1].person != labelled[2].person
