@@ -118,7 +118,6 @@ class NetworkComponent(Trainable):
         """
         if self.finds_gold(get_examples, nlp) and (fresh or vectors):
             arrays = bundled_arrays(in_set(self.weight_set, TRANSFORMER)) if self.is_accurate else {}
-            load_network(
-                self.model, arrays | (load_arrays(Path(vectors)) if vectors else {}), str(vectors), partly=True
-            )
+            arrays |= load_arrays(Path(vectors)) if vectors else {}
+            load_network(self.model, arrays, str(vectors), partly=True)
             self.has_weights = True

@@ -110,8 +110,8 @@ def load_network(
 ) -> Model:
     """Give the network these weights, or raise a `WeightsError` that names `origin` and leave it as it was.
 
-    With `partly`, the layers that `arrays` lacks start afresh. Without word vectors in it, they are
-    the bundled ones. `transformer` takes the place of the saved one.
+    With `partly`, the layers that `arrays` lacks start afresh. Without word vectors in it, they are the bundled ones.
+    `transformer` takes the place of the saved one.
     """
     vectors = Vectors.from_arrays(arrays, origin) if "vectors.keys" in arrays else bundled_vectors()
     slot = _transformer_slot(network)
