@@ -41,7 +41,8 @@ def test_names_are_learnt_from_entities_and_the_bundled_skill_stays(nlp, folder)
     trained = spacy.load("out/model-best")
     doc = trained(CHAT)
     assert [span.text for span in doc.spans["person_mentions"]] == ["кексик", "кексик"]
-    assert snapshot(trained(NEWS))["names"] == snapshot(nlp(NEWS))["names"]
+    after, before = ([name.normal for name in snapshot(own(NEWS))["names"]] for own in (trained, nlp))
+    assert after == before and len(before) == 5
     result = run_spacy(
         "evaluate", "out/model-best", "gold.spacy", "--spans-key", "person_mentions", "-o", "scores.json"
     )
