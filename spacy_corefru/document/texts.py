@@ -42,7 +42,7 @@ def _read(doc: Doc) -> Text:
 
 
 def _characters(doc: Doc) -> str:
-    """`doc.text`, which makes a `Token` for each token, and so takes three times as long."""
+    """`doc.text`, without making a `Token` for each token."""
     words, spaces = np.asarray(doc.to_array([ORTH, SPACY])).reshape(-1, 2).T.tolist()
     return "".join(map(add, map(doc.vocab.strings.__getitem__, words), map(("", " ").__getitem__, spaces)))
 

@@ -1,7 +1,7 @@
 """A lesson is what a network is asked about some texts, together with the right answers."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import fields
 from functools import cache
 from typing import NamedTuple
@@ -74,16 +74,20 @@ def join_batches(batches: Sequence[Batch]) -> Batch:
     """One batch of several that have a passage each."""
     passages = [batch.passages[0] for batch in batches]
     starts = np.cumsum([0, *(len(passage.wanted) for passage in passages)])
+    return Batch(passages, join_pairs(batches, starts))
+
+
+def join_pairs(batches: Sequence[Batch], starts: Iterable[int]) -> dict[str, Pairs]:
+    """Each ranker's pairs from all the batches, whose words begin at these rows."""
     parts: dict[str, list[Pairs]] = defaultdict(list)
     for batch, start in zip(batches, starts, strict=False):
         for head, own in batch.pairs.items():
             entities = own.entity + (parts[head][-1].entity.max() + 1 if parts[head] else 0)
             parts[head].append(Pairs(own.anaphor + start, own.first + start, own.last + start, entities, own.features))
-    pairs = {
+    return {
         head: Pairs(*(np.concatenate([getattr(part, column.name) for part in own]) for column in fields(Pairs)))
         for head, own in parts.items()
     }
-    return Batch(passages, pairs)
 
 
 def _grammar(text: Text, reference: Doc) -> tuple[np.ndarray, np.ndarray]:

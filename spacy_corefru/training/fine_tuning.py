@@ -14,7 +14,7 @@ from ..document.texts import text_of
 from ..models.weights import dump_arrays, load_arrays
 from .bundle import CHECKPOINT, finished_round
 from .joint_learner import JointLearner
-from .recipes import load_recipe
+from .recipes import load_recipe, share_of_rate
 from .transformer_examples import LANES, draw_documents, lane_size, pack_steps
 
 STANDARDISING_DOCUMENTS = 8
@@ -43,8 +43,7 @@ def fine_tune(config_file: Path, work: Path, weights: Path, weight_set: str) -> 
     checkpoint.parent.mkdir(parents=True, exist_ok=True)
     with ThreadPoolExecutor(LANES) as pool:
         for step, lanes in enumerate(steps[done:], done + 1):
-            left = (len(steps) + 1 - step) / len(steps)
-            learner.step(lanes, min(step / settings["warmup_steps"], 1, left / settings["decay_share"]), pool)
+            learner.step(lanes, share_of_rate(step, len(steps), settings), pool)
             words += sum(map(lane_size, lanes))
             if step % settings["checkpoint_steps"] == 0 or step == len(steps):
                 progress = {"steps_done": np.array(step), "steps": np.array(len(steps)), "config": np.array(recipe)}

@@ -33,3 +33,8 @@ def _without(settings: Any, barred: set[str]) -> Any:
     if isinstance(settings, dict):
         return {key: _without(own, barred) for key, own in settings.items() if not (is_barred(key) or is_barred(own))}
     return settings
+
+
+def share_of_rate(step: int, steps: int, settings: Any) -> float:
+    """How much of the full learning rate a step has, counting from 1: it rises, stays, and falls to zero."""
+    return min(step / settings["warmup_steps"], 1, (steps + 1 - step) / steps / settings["decay_share"])

@@ -20,6 +20,7 @@ from ...models.syntax import CATEGORIES, COLUMNS, SYNTAX
 from ...models.transformer.precision import has_bfloat16
 from ...models.vectors import Vectors
 from ...models.weights import Arrays, load_arrays
+from ..recipes import share_of_rate
 from .mirror import Tensors, dense, encode, rank
 from .pages import STATE_SCALE
 
@@ -109,8 +110,7 @@ def fit(
             for tensor, (first, *others) in zip(weights.values(), zip(*gradients, strict=True), strict=True):
                 tensor.grad = sum(others, first)
             torch.nn.utils.clip_grad_norm_(weights.values(), 1, foreach=True)
-            left = (steps + 1 - step) / steps
-            _step(optimizers, min(step / settings["warmup_steps"], 1, left / settings["decay_share"]))
+            _step(optimizers, share_of_rate(step, steps, settings))
             for own in losses:
                 totals.update(own | {"pages": 1})
             if step * _REPORTS % steps < _REPORTS:

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import fields
-from itertools import islice
+from itertools import accumulate, islice
 from typing import NamedTuple
 
 import numpy as np
 
-from ...learning.lessons import Lesson
+from ...learning.lessons import Lesson, join_pairs
 from ...models.embedding import inputs_of
 from ...models.network import UNKNOWN
 from ...models.ranker import Pairs
@@ -53,25 +53,20 @@ def lay_out(sheets: Iterable[Sheet], rows: int, vectors: Vectors) -> Iterator[Ar
 
 def _page(sheets: Sequence[Sheet], rows: int, vectors: Vectors) -> Arrays:
     """An array for words is under "words.", "labels." or "teacher.", and one for pairs under "pairs." and its head."""
-    page, start = Arrays(), 0
-    pairs: dict[str, list[tuple[Pairs, np.ndarray]]] = {}
-    for number, sheet in enumerate(sheets, 1):
+    page, starts = Arrays(), list(accumulate((sheet.rows for sheet in sheets[:-1]), initial=0))
+    for number, (sheet, start) in enumerate(zip(sheets, starts, strict=True), 1):
         for name, column in _word_columns(sheet, number, start, vectors).items():
             blank = UNKNOWN if name.startswith("labels.") else 0
             if name not in page:
                 page[name] = np.full((rows, *column.shape[1:]), blank, column.dtype)
             page[name][start : start + len(column)] = column
-        for head, own in sheet.lesson.inputs.pairs.items():
-            earlier = pairs.setdefault(head, [])
-            entities = own.entity + (earlier[-1][0].entity.max() + 1 if earlier else 0)
-            moved = Pairs(own.anaphor + start, own.first + start, own.last + start, entities, own.features)
-            earlier.append((moved, sheet.lesson.labels[head]))
-        start += sheet.rows
-    for head, parts in pairs.items():
+    lessons = [sheet.lesson for sheet in sheets]
+    for head, pairs in join_pairs([own.inputs for own in lessons], starts).items():
         for name in PAIR_COLUMNS:
-            column = np.concatenate([getattr(own, name) for own, _ in parts])
-            page[f"pairs.{head}.{name}"] = column.astype("float16" if name == "features" else "int32", order="C")
-        page[f"pairs.{head}.labels"] = np.concatenate([labels for _, labels in parts])
+            page[f"pairs.{head}.{name}"] = getattr(pairs, name).astype(
+                "float16" if name == "features" else "int32", order="C"
+            )
+        page[f"pairs.{head}.labels"] = np.concatenate([own.labels[head] for own in lessons if head in own.labels])
     return page
 
 
