@@ -91,14 +91,11 @@ def _write(files: Mapping[str, Arrays], weights: Path) -> None:
 
 
 def assemble(
-    weights: Path,
-    components: Mapping[str, Mapping[str, Any]] = DEFAULT_PIPELINE,
-    base: Language | None = None,
-    vectors: Path | None = None,
+    weights: Path, components: Mapping[str, Mapping[str, Any]] = DEFAULT_PIPELINE, base: Language | None = None
 ) -> Language:
-    """A pipeline of these factories and settings, with the weights of a folder. `vectors` is another that has those."""
+    """A pipeline of these factories and settings, with the weights of a folder."""
     nlp = base or spacy.blank("ru")
-    nlp.max_length, table = 10**7, bundled_arrays(VECTORS, folder=vectors or weights)
+    nlp.max_length, table = 10**7, bundled_arrays(VECTORS, folder=weights)
     for factory, config in components.items():
         pipe = nlp.add_pipe(factory, config=dict(config))
         if isinstance(pipe, Trainable):

@@ -14,8 +14,9 @@ from ..document.texts import text_of
 from ..models.weights import dump_arrays, load_arrays
 from .bundle import CHECKPOINT, finished_round
 from .joint_learner import JointLearner
+from .processes import LANES
 from .recipes import load_recipe, share_of_rate
-from .transformer_examples import LANES, draw_documents, lane_size, pack_steps
+from .transformer_examples import draw_documents, lane_size, pack_steps
 
 STANDARDISING_DOCUMENTS = 8
 

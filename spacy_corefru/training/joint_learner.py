@@ -21,7 +21,8 @@ from ..models.vectors import VECTORS
 from ..models.weights import Arrays, bundled_arrays
 from .bundle import assemble
 from .low_rank import LearningTransformer
-from .transformer_examples import LANES, Lane, lane_size, make_example
+from .processes import LANES
+from .transformer_examples import Lane, lane_size, make_example
 
 _MOMENTS = ("step", "exp_avg", "exp_avg_sq")
 

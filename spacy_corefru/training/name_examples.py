@@ -15,11 +15,11 @@ from ..russian.morphology import analyse
 from .convert import NAME_LISTS, read_docs
 from .editing import splice
 from .name_maker import NameMaker
-from .templates import NAMES, PEOPLE, from_templates
+from .templates import NAMES, PEOPLE, Wordings, from_templates
 
 RENAMED_DOCUMENTS = 0.25
 LOWER_CASE, UPPER_CASE, WRAPPED = 0.05, 0.025, 0.06
-MISTYPED, CAPITALISED, SMALL_NAMES = 0.04, 0.06, 0.015
+MISTYPED, CAPITALISED, SMALL_NAMES = 0.04, 0.06, 0.025
 WORDS_PER_TEMPLATE = 60
 HELD_OUT = 7
 
@@ -38,10 +38,9 @@ def varied_documents(nlp: Language, folder: Path, shares: dict[str, float], rng:
     """Endless draws from splits by their shares, with made texts between them."""
     whole = {split: read_docs(nlp.vocab, folder, [split]) for split in shares}
     splits = {split: [doc for i, doc in enumerate(docs) if not is_held_out(i)] or docs for split, docs in whole.items()}
-    maker = NameMaker(
-        (doc for docs in splits.values() for doc in docs), rng, read_docs(nlp.vocab, folder, [NAME_LISTS])
-    )
-    templates = from_templates(nlp, maker, NAMES, PEOPLE)
+    seen = [doc for docs in splits.values() for doc in docs]
+    maker = NameMaker(seen, rng, read_docs(nlp.vocab, folder, [NAME_LISTS]))
+    templates = from_templates(nlp, maker, NAMES, PEOPLE, wordings=Wordings(seen))
     while True:
         (split,) = rng.choices(list(splits), list(shares.values()))
         doc, is_chat = rng.choice(splits[split]), split.startswith("chat")

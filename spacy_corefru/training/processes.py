@@ -1,10 +1,13 @@
-"""Sharing a step's work between processes."""
+"""Sharing a step's work between processes and threads."""
 
 import os
 from collections.abc import Callable, Iterable
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from typing import TypeVar
+
+LANES = 2
+"""The parts of a training step. Each has a thread, which is faster on a CPU than threads within each product."""
 
 Task = TypeVar("Task")
 

@@ -2,13 +2,14 @@
 
 import random
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..russian.declension import FEM, GENDERS, MASC
+from ..russian.dictionary import grammemes, listed_entry
 from .name_maker import MadeName, NameMaker, feminine, with_made_names
 
 NAMES, PEOPLE = "names.txt", "people.txt"
@@ -20,9 +21,41 @@ _SLOT = re.compile(
 )
 _FORMS = {"first": ["F"], "last": ["L"], "family": ["Q"], "masked": ["N", "N", "N", "l.f.p.", "lfp", "l."]}
 _LITERAL = str.maketrans("⟨⟩", "()")
+_SMALL_WORD = re.compile(r"(?<![\w-])[а-яё]{3,}(?![\w-])")
+REWORDED = 0.5
+"""The share of a template's words for things that are swapped for others."""
 
 
-def from_templates(nlp: Language, maker: NameMaker, *files: str) -> Iterator[Doc]:
+class Wordings:
+    """The words for things in some texts, by their grammar.
+
+    A tagger would otherwise learn a template's words by heart: that «у ворот» follows two names, and never one.
+    """
+
+    def __init__(self, docs: Iterable[Doc]) -> None:
+        self._alike: dict[frozenset[str], list[str]] = {}
+        for word in sorted({token.text for doc in docs for token in doc[:150] if _SMALL_WORD.fullmatch(token.text)}):
+            if grammar := _grammar_of_thing(word):
+                self._alike.setdefault(grammar, []).append(word)
+
+    def reworded(self, sentence: str, rng: random.Random) -> str:
+        """Only where every name is a person's: in «на улице Кирова» it is the noun that says otherwise."""
+
+        def swapped(match: re.Match[str]) -> str:
+            alike = self._alike.get(_grammar_of_thing(match[0]))
+            return rng.choice(alike) if alike and rng.random() < REWORDED else match[0]
+
+        has_only_persons = "{" in sentence and "[" not in sentence
+        return _SMALL_WORD.sub(swapped, sentence) if has_only_persons else sentence
+
+
+def _grammar_of_thing(word: str) -> frozenset[str]:
+    """The tags of a word that can be nothing but an inanimate noun; else none."""
+    tags = entry.tags if (entry := listed_entry(word)) else ()
+    return frozenset(tags if all({"NOUN", "inan"} <= grammemes(tag) for tag in tags) else ())
+
+
+def from_templates(nlp: Language, maker: NameMaker, *files: str, wordings: Wordings | None = None) -> Iterator[Doc]:
     """Endless texts of one to three templates."""
     lines = [line for file in files for line in (Path(__file__).parent / "made" / file).read_text("utf-8").splitlines()]
     templates = [line.replace("\\n", "\n") for line in lines if not line.startswith("#")]
@@ -30,7 +63,8 @@ def from_templates(nlp: Language, maker: NameMaker, *files: str) -> Iterator[Doc
         text, names = "", list[MadeName]()
         for template in maker.rng.sample(templates, maker.rng.choice((1, 1, 2, 3))):
             text += "" if not text else " " if text[-1] in ".!" and template[0] != "—" else "\n"
-            text = _filled(text, _chosen(template, maker.rng), maker, names)
+            sentence = _chosen(template, maker.rng)
+            text = _filled(text, wordings.reworded(sentence, maker.rng) if wordings else sentence, maker, names)
         yield with_made_names(nlp.make_doc(text), names)
 
 

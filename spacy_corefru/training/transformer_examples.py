@@ -20,10 +20,9 @@ from .convert import NAME_LISTS, read_docs
 from .editing import without_gold
 from .name_examples import varied
 from .name_maker import NameMaker
+from .processes import LANES
 from .templates import NAMES, from_templates
 
-LANES = 2
-"""A step's documents are read in this many threads, which is faster on a CPU than threads within each product."""
 _PACKED_TOGETHER = 400
 
 Lane = list[tuple[Doc, list[str]]]

@@ -14,6 +14,7 @@ from spacy_corefru.models.network import UNKNOWN, network_arrays
 from spacy_corefru.models.vectors import bundled_vectors
 from spacy_corefru.training.linker import by_full_name
 from spacy_corefru.training.students.pages import GAP, Sheet, lay_out
+from spacy_corefru.training.templates import Wordings
 
 
 def test_pages_hold_each_text_once_with_its_labels(nlp):
@@ -51,3 +52,11 @@ def test_the_linker_learns_from_full_names_alone(nlp):
     labelled = by_full_name(own for text in texts for own in read_appearances(nlp(text)))
     assert [own.appearance.identity.first for own in labelled] == ["Олег", "Олег", "Глеб"]
     assert labelled[0].person == labelled[1].person != labelled[2].person
+
+
+def test_rewording_keeps_a_template_s_grammar_and_names(nlp):
+    wordings, rng = Wordings([nlp.make_doc("Мы стояли у театра, около музея и возле сторожа.")]), random.Random(0)
+    found = {wordings.reworded("{nomn:m} ждал {accs:f:=Вера} у вокзала.", rng) for _ in range(40)}
+    assert found == {f"{{nomn:m}} ждал {{accs:f:=Вера}} у {word}." for word in ("вокзала", "театра", "музея")}
+    street = "{nomn:m} живёт у вокзала [gent]."
+    assert {wordings.reworded(street, rng) for _ in range(40)} == {street}

@@ -20,12 +20,11 @@ from ...models.syntax import CATEGORIES, COLUMNS, SYNTAX
 from ...models.transformer.precision import has_bfloat16
 from ...models.vectors import Vectors
 from ...models.weights import Arrays, load_arrays
+from ..processes import LANES
 from ..recipes import share_of_rate
 from .mirror import Tensors, dense, encode, rank
 from .pages import STATE_SCALE
 
-LANES = 2
-"""The pages of a step. Each is read in a thread of its own."""
 STATES = "states"
 """The head that gives the teacher's states. It is dropped after training."""
 _REPORTS = 20

@@ -17,7 +17,6 @@ from thinc.api import Model
 from ...anaphora.candidates import Named, find_anaphors, find_candidates
 from ...anaphora.features import NONE, PairMaker
 from ...anaphora.ranking import ANTECEDENT
-from ...components.pipeline import bundled_configs
 from ...document.persons import read_named
 from ...document.texts import keep_texts, text_of
 from ...learning.answers import names_lesson, pronouns_lesson
@@ -31,7 +30,6 @@ from ...nouns.features import LinkMaker
 from ...nouns.heads import find_heads
 from ...nouns.ranking import LINK
 from ...text.text import Text
-from ..bundle import assemble
 from ..convert import read_docs
 from ..editing import without_gold
 from ..name_examples import is_held_out, varied_documents
@@ -39,7 +37,7 @@ from ..name_maker import NameMaker
 from ..plural_examples import with_couples
 from ..roles import role_documents, roles_lesson
 from .pages import Sheet
-from .teaching import read_shard, shards_of
+from .teaching import read_shard, shards_of, teaching_component
 
 WITHOUT_NAMES = 0.12
 """The share of documents given no persons, so that the rankers also work alone."""
@@ -132,7 +130,8 @@ def _noun_questions(
     return asked
 
 
-MAKERS = {maker.__name__: maker for maker in (taught_names, varied_names, taught_chains, gold_pronouns, parsed_roles)}
+OF_SHARDS = (taught_names, taught_chains)
+MAKERS = {maker.__name__: maker for maker in (*OF_SHARDS, varied_names, gold_pronouns, parsed_roles)}
 
 
 def _up_to(words: int, docs: Iterator[Doc]) -> Iterator[Doc]:
@@ -157,12 +156,9 @@ def _with_persons(shop: Workshop, doc: Doc, rng: random.Random) -> Doc:
     return annotated if rng.random() < WITHOUT_NAMES else _name_finder(shop.work)(annotated)
 
 
-@cache
 def _rankers(shop: Workshop) -> tuple[Model, ...]:
     """The transformer's heads. They are given its stored states, so it is not loaded itself."""
-    configs = bundled_configs(True, shop.weight_set)
-    nlp: Any = assemble(shop.weights, {own: configs[own] for own in SHARING}, vectors=shop.work)
-    return tuple(pipe.model for _, pipe in nlp.pipeline)
+    return tuple(teaching_component(shop.weights, shop.weight_set, factory).model for factory in SHARING)
 
 
 @cache

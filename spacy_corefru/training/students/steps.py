@@ -22,7 +22,7 @@ from ...rewrite import roles
 from ..processes import in_processes
 from ..recipes import load_recipe
 from .pages import lay_out
-from .sheets import MAKERS, Workshop
+from .sheets import MAKERS, OF_SHARDS, Workshop
 from .teaching import shards_of
 
 
@@ -48,7 +48,7 @@ def _tasks(config: Any, work: Path, folder: Path) -> list[_Task]:
     """A section that is taught has one for each shard of its splits, and any other one for each of its `parts`."""
     tasks = []
     for name, settings in config["pages"].items():
-        if settings["maker"].startswith("taught"):
+        if MAKERS[settings["maker"]] in OF_SHARDS:
             parts = [{"shard": shard} for split in settings["splits"] for shard in shards_of(work, split)]
         else:
             parts = [{}] * settings.get("parts", 1)

@@ -13,7 +13,6 @@ from typing import Any, NamedTuple, cast
 
 import numpy as np
 import spacy
-from spacy.language import Language
 from spacy.tokens import Doc, DocBin, Span
 from spacy.vocab import Vocab
 
@@ -80,17 +79,16 @@ def _in_shards(docs: list[Doc], words: int) -> Iterator[list[Doc]]:
 
 
 @cache
-def _teacher(weights: Path, weight_set: str) -> Language:
-    """Only its network is used, so the set need have no lattice yet."""
-    nlp = spacy.blank("ru")
-    pipe: Any = nlp.add_pipe("person_mentions", config=bundled_configs(True, weight_set)["person_mentions"])
+def teaching_component(weights: Path, weight_set: str, factory: str) -> Any:
+    """One with its accurate model. Only that is used, so the set need have no other weights yet."""
+    pipe: Any = spacy.blank("ru").add_pipe(factory, config=bundled_configs(True, weight_set)[factory])
     pipe.from_arrays(bundled_arrays(*pipe.bundled, folder=weights), str(weights))
-    return nlp
+    return pipe
 
 
 def _teach_shard(weights: Path, weight_set: str, sure: float, shard: _Shard) -> str:
-    nlp, rng, states = _teacher(weights, weight_set), random.Random(shard.file.name), []
-    docs, pipe = list(DocBin().from_bytes(shard.docs).get_docs(nlp.vocab)), cast(Any, nlp.get_pipe("person_mentions"))
+    pipe, rng = teaching_component(weights, weight_set, "person_mentions"), random.Random(shard.file.name)
+    docs, states = list(DocBin().from_bytes(shard.docs).get_docs(pipe.vocab)), []
     for batch in batches(docs, len, BATCH_DOCS, BATCH_TOKENS):
         texts = pipe.texts_of(batch)
         states += cast(Any, transformer_of(pipe.model)).states(texts)
