@@ -63,7 +63,7 @@ def _antecedents(doc: Doc, text: Text) -> Antecedents:
 
 def _as_stored(text: Text, nouns: Nouns) -> NounLayer:
     chains = [
-        [StoredPhrase(text.extent(start, end), text.starts[heads].tolist()) for start, end, heads in chain]
+        [StoredPhrase(text.extent(start, end), tuple(map(text.starts.item, heads))) for start, end, heads in chain]
         for chain in nouns.chains
     ]
     return NounLayer(chains, [(text.of_word(group)[0], text.of_word(member)[0]) for group, member in nouns.members])

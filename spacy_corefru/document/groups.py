@@ -1,4 +1,7 @@
-"""Span groups as storage. Results are plain data in their `attrs`, so they go wherever `doc.spans` goes."""
+"""Span groups as storage. Results are plain data in their `attrs`, so they go wherever `doc.spans` goes.
+
+Rows are tuples where they can be, since the garbage collector stops visiting those of plain values.
+"""
 
 from collections.abc import Callable, Iterable, Mapping
 from functools import wraps

@@ -41,9 +41,9 @@ def links_of(rows: Iterable[Sequence]) -> list[StoredLink]:
     ]
 
 
-def link_rows(links: Iterable[StoredLink]) -> list[list]:
+def link_rows(links: Iterable[StoredLink]) -> list[tuple]:
     """The links as plain data."""
-    return [[link.pronoun, link.heads, link.score, link.case, *link.rivals] for link in links]
+    return [(link.pronoun, tuple(link.heads), link.score, link.case, *link.rivals) for link in links]
 
 
 def write_links(doc: Doc, links: Sequence[StoredLink], prefix: str) -> None:

@@ -12,7 +12,7 @@ NOUNS = "noun_mentions"
 
 class StoredPhrase(NamedTuple):
     extent: Extent
-    heads: list[int]
+    heads: tuple[int, ...]
     """The first character of each head: «президент» and «Рогов» both head «президент России Рогов»."""
 
 
@@ -31,7 +31,7 @@ def has_chains(doc: Doc) -> bool:
 def read_chains(doc: Doc) -> list[list[StoredPhrase]]:
     """The phrases of each chain, in text order."""
     chains = read_attrs(doc, NOUNS).get("chains", ())
-    return [[StoredPhrase((start, end), list(heads)) for start, end, heads in chain] for chain in chains]
+    return [[StoredPhrase((start, end), tuple(heads)) for start, end, heads in chain] for chain in chains]
 
 
 def read_members(doc: Doc) -> list[tuple[int, int]]:
@@ -41,6 +41,6 @@ def read_members(doc: Doc) -> list[tuple[int, int]]:
 
 def write_nouns(doc: Doc, layer: NounLayer) -> None:
     """Replace the layer."""
-    rows = [[[*phrase.extent, phrase.heads] for phrase in chain] for chain in layer.chains]
+    rows = [tuple([(*phrase.extent, phrase.heads) for phrase in chain]) for chain in layer.chains]
     extents = sorted(phrase.extent for chain in layer.chains for phrase in chain)
     write_group(doc, NOUNS, extents, chains=rows, members=list(map(list, layer.members)))

@@ -1,11 +1,10 @@
 """The bridge between a `Doc`'s tokens and the words of a `Text`."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from operator import add
 from weakref import WeakKeyDictionary
 
 import numpy as np
-from spacy.attrs import IDX, ORTH, SPACY
+from spacy.attrs import IDX
 from spacy.tokens import Doc, Span
 from spacy.util import filter_spans
 
@@ -38,13 +37,7 @@ def text_of(doc: Doc) -> Text:
 def _read(doc: Doc) -> Text:
     if len(doc) and doc[-1].idx + len(doc[-1]) > limits.MOST_CHARACTERS:
         raise ValueError(limits.too_long())
-    return Text(_characters(doc), doc.has_unknown_spaces)
-
-
-def _characters(doc: Doc) -> str:
-    """`doc.text`, without making a `Token` for each token."""
-    words, spaces = np.asarray(doc.to_array([ORTH, SPACY])).reshape(-1, 2).T.tolist()
-    return "".join(map(add, map(doc.vocab.strings.__getitem__, words), map(("", " ").__getitem__, spaces)))
+    return Text(doc.text, doc.has_unknown_spaces)
 
 
 def token_indexes(doc: Doc, text: Text) -> np.ndarray:

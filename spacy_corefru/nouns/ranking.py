@@ -1,6 +1,6 @@
 """The network that links heads and grows each into its phrase."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -61,13 +61,14 @@ def build_noun_ranker(encoder: Model, hidden: int, wide: bool = False, members: 
 
 def find_chains(
     network: Model, texts: Sequence[Text], names: Sequence[list[Named]], links: Sequence[Antecedents]
-) -> list[Nouns]:
+) -> Iterator[Nouns]:
     """Those of each text. A lone phrase is a chain only if it is a person's, a place's, a pronoun's or a group's."""
     # Each stage takes all the texts in turn, which keeps its code and weights in the processor's caches.
     states = [network.get_ref("encoder").predict([Passage(text, np.arange(len(text)))]) for text in texts]
     heads = list(map(partial(_heads, network), texts, names, states))
-    options = list(map(partial(_rank, network), texts, heads, states))
-    return list(map(partial(_nouns, network), texts, heads, states, options, names, links))
+    # These two give many small objects, which would cost the garbage collector more if they lived as long as the batch.
+    options = map(partial(_rank, network), texts, heads, states)
+    return map(partial(_nouns, network), texts, heads, states, options, names, links)
 
 
 def _heads(network: Model, text: Text, names: list[Named], states: np.ndarray) -> Heads:
