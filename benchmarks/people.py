@@ -19,9 +19,9 @@ from texts import add_corpora_option, news
 COREFRU = ["-m", "spacy_corefru"]
 LOAD = """
 import sys, time
-from spacy_corefru.components.pipeline import load_pipeline
+from spacy_corefru import load
 from spacy_corefru.formats.readers.people import read_people
-nlp = load_pipeline(None)
+nlp = load()
 nlp("Пришёл Иван Котов.")
 start = time.perf_counter()
 nlp.get_pipe("name_coref").known = read_people(sys.argv[1])

@@ -19,8 +19,8 @@ from texts import add_corpora_option, news, war_and_peace
 COREFRU = ["-m", "spacy_corefru", "annotate"]
 READ_EVERYTHING = """
 import sys, time
-from spacy_corefru.components.pipeline import load_pipeline
-nlp = load_pipeline(None, accurate="accurate" in sys.argv[2:])
+from spacy_corefru import load
+nlp = load(accurate="accurate" in sys.argv[2:])
 nlp("Пришёл Иван Котов. Он сел на стул.")
 text = open(sys.argv[1], encoding="utf-8").read()
 start = time.process_time()
@@ -33,8 +33,8 @@ print(time.process_time() - start, len(persons))
 """
 IN_MEMORY_ZONES = """
 import itertools, json, sys
-from spacy_corefru.components.pipeline import load_pipeline
-nlp, texts = load_pipeline(None), (json.loads(line)["text"] for line in open(sys.argv[1]))
+from spacy_corefru import load
+nlp, texts = load(), (json.loads(line)["text"] for line in open(sys.argv[1]))
 while batch := list(itertools.islice(texts, 500)):
     with nlp.memory_zone():
         for doc in nlp.pipe(batch):

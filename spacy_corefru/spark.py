@@ -19,6 +19,7 @@ from .document.persons import read_persons
 from .formats.readers.people import parse_people
 from .formats.writers.json_lines import to_record
 from .formats.writers.people import COUNTS, person_cells, require_free_counts
+from .models.defaults import DEFAULT
 from .models.weights import WeightsError
 from .names.record import Identity
 from .persons.appearance import Appearance
@@ -111,8 +112,7 @@ def _annotated(
 
 
 def _setup(choice: Choice, people: str | PathLike[str] | None) -> _Setup:
-    if choice.model and choice.accurate:
-        raise ValueError("A saved pipeline has its own encoder. Give either model or accurate.")
+    choice.require_valid()
     setup = _Setup(choice) if people is None else _Setup(choice, fspath(people), Path(people).read_bytes())
     _known(setup)  # A bad list fails here, and not in every task.
     return setup
@@ -127,16 +127,17 @@ def with_persons(
     nouns: bool = True,
     quotes: bool = True,
     accurate: bool = False,
+    weights: str = DEFAULT,
     people: str | PathLike[str] | None = None,
 ) -> DataFrame:
     """Add a column with the fields of `corefru annotate`'s JSON, and `error`, which is null unless the row failed.
 
     `model` is a pipeline that every worker can load, in place of the bundled one. `accurate` uses the transformer.
-    `people` is the file of a list of people, on the driver.
+    `weights="open"` takes those that a company may use. `people` is the file of a list of people, on the driver.
     """
     if output_column.lower() in map(str.lower, frame.columns):
         raise ValueError(f"The DataFrame already has a column {output_column!r}. Give another output_column.")
-    setup = _setup(Choice(model, nouns, quotes, accurate), people)
+    setup = _setup(Choice(model, nouns, quotes, accurate, weights), people)
     return frame.withColumn(output_column, _annotated(frame, text_column, setup, to_record, SCHEMA))
 
 
@@ -149,6 +150,7 @@ def link_people(
     nouns: bool = True,
     quotes: bool = True,
     accurate: bool = False,
+    weights: str = DEFAULT,
     people: str | PathLike[str] | None = None,
 ) -> LinkedPeople:
     """What `corefru people` gives for these texts. The arguments are those of `with_persons`.
@@ -157,7 +159,7 @@ def link_people(
     """
     if id_column not in frame.columns:
         raise ValueError(f"The DataFrame has no column {id_column!r} to name its documents; it has {frame.columns}.")
-    setup = _setup(Choice(model, nouns, quotes, accurate), people)
+    setup = _setup(Choice(model, nouns, quotes, accurate, weights), people)
     require_free_counts(_list_in_use(setup))
     found = _annotated(frame, text_column, setup, _appearances_of, _APPEARANCES)
     documents = frame.select(frame[f"`{id_column}`"].alias("document"), found.alias("own")).cache()

@@ -9,7 +9,6 @@ import pytest
 from support import COUPLE, COURT, NEWS, TALK, needs_transformer
 
 from spacy_corefru import collect_people, load, write_people
-from spacy_corefru.components.pipeline import load_pipeline
 from spacy_corefru.formats.writers.json_lines import to_record
 
 sql = pytest.importorskip("pyspark.sql", reason="needs the spark extra and Java")
@@ -30,7 +29,7 @@ def test_spark_gives_what_a_plain_run_gives(session):
     too_long = session.sql("select 5 as id, repeat('я ', 10000001) as body")
     rows = with_persons(frame.union(too_long), "body").select("id", "corefru").collect()
     results = {row.id: row.corefru.asDict(recursive=True) for row in rows}
-    nlp = load_pipeline(None)
+    nlp = load()
     for i in (0, 2, 3, 4):
         assert results[i] == json.loads(json.dumps(to_record(nlp(texts[i])))) | {"error": None}
     assert (results[1]["error"], results[1]["persons"]) == ("the text is null", None)
@@ -42,7 +41,7 @@ def test_spark_runs_the_transformer(session):
     from spacy_corefru.spark import with_persons
 
     (row,) = with_persons(session.createDataFrame([(COUPLE,)], "text string").coalesce(1), accurate=True).collect()
-    (pronoun,), (plain,) = row.corefru.pronouns, to_record(load_pipeline(None, accurate=True)(COUPLE))["pronouns"]
+    (pronoun,), (plain,) = row.corefru.pronouns, to_record(load(accurate=True)(COUPLE))["pronouns"]
     assert pronoun.score == pytest.approx(plain["score"], abs=2e-3)
     assert [own.text for own in pronoun.antecedents] == [own["text"] for own in plain["antecedents"]]
 
@@ -84,5 +83,5 @@ def test_a_wrong_column_is_refused_before_the_job(session):
         with_persons(frame, "id")
     with pytest.raises(ValueError, match="already has a column"):
         with_persons(frame, "text", "ID")
-    with pytest.raises(ValueError, match="either model or accurate"):
+    with pytest.raises(ValueError, match="has its own weights"):
         with_persons(frame, model="trained", accurate=True)

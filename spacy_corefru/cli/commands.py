@@ -53,7 +53,7 @@ def _people(args: Namespace) -> KnownPeople | None:
 
 
 def _choice(args: Namespace) -> Choice:
-    return Choice(args.model, not args.no_nouns, not args.no_quotes, args.accurate)
+    return Choice(args.model, not args.no_nouns, not args.no_quotes, args.accurate, args.weights)
 
 
 def _choose_format(args: Namespace, files: list[str], items: Items) -> tuple[str, Items]:
@@ -119,7 +119,7 @@ def evaluate(args: Namespace) -> int:
     from ..training.corpora.coreference import read_rucoco_file
     from ..training.evaluate import judge
 
-    nlp, documents, status = load_pipeline(*_choice(args), known=_people(args)), [], 0
+    nlp, documents, status = load_pipeline(_choice(args), _people(args)), [], 0
     for name in list_files(args.files):
         try:
             documents.append(read_rucoco_file(Path(name)))

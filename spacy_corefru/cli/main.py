@@ -9,11 +9,13 @@ from collections.abc import Sequence
 from importlib.metadata import version
 
 from ..formats.readers import READERS
+from ..models.defaults import DEFAULT, WEIGHT_SETS
 
 EXAMPLES = {
     "annotate": """
   corefru annotate --example
   corefru annotate news/ -o persons.csv
+  corefru annotate news/ --weights open -o persons.csv
   corefru annotate news/ --format quotes-csv -o quotes.csv
   corefru annotate feed.jsonl --text-field body --id-field url --jobs 2 -o out.jsonl
   corefru annotate feed.jsonl --people watch.xlsx --only-listed -o hits.csv
@@ -97,6 +99,9 @@ def build_parser() -> argparse.ArgumentParser:
         add = command.add_mutually_exclusive_group().add_argument
         add("--accurate", action="store_true", help="use a transformer: far fewer errors, and far slower")
         add("--model", metavar="PIPELINE", help="a saved or installed one, in place of the bundled")
+        command.add_argument(
+            "--weights", choices=WEIGHT_SETS, default=DEFAULT, help="the default are for non-commercial use only"
+        )
         command.add_argument("--no-nouns", action="store_true", help="faster, with no descriptions or chains of things")
         command.add_argument("--no-quotes", action="store_true", help="faster, with no speakers, and worse in dialogue")
     add = commands["annotate"].add_argument

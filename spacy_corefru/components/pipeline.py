@@ -13,7 +13,7 @@ from spacy.tokens import Doc
 
 from ..document.appearances import read_appearances
 from ..limits import MOST_CHARACTERS, too_long
-from ..models.defaults import DEFAULT, accurate_model
+from ..models.defaults import DEFAULT, accurate_model, require_weight_set
 from ..persons.collection import Collection, collect
 from ..persons.known import KnownPeople
 from .name_coref import NameCoref
@@ -30,12 +30,19 @@ which changes no result: the components find the words in it themselves."""
 
 
 class Choice(NamedTuple):
-    """The arguments of `load_pipeline`, as plain data that can go to another process."""
+    """Which pipeline to load, as plain data that can go to another process."""
 
     model: str | None = None
     nouns: bool = True
     quotes: bool = True
     accurate: bool = False
+    weights: str = DEFAULT
+
+    def require_valid(self) -> None:
+        """Raise a `ValueError` if there is no such pipeline."""
+        require_weight_set(self.weights)
+        if self.model and (self.accurate or self.weights != DEFAULT):
+            raise ValueError("a saved pipeline has its own weights, so give either it, or accurate and weights")
 
 
 def bundled_configs(accurate: bool, weights: str = DEFAULT) -> dict[str, dict[str, Any]]:
@@ -49,15 +56,21 @@ def bundled_configs(accurate: bool, weights: str = DEFAULT) -> dict[str, dict[st
 
 
 def load(
-    *, accurate: bool = False, nouns: bool = True, quotes: bool = True, people: str | PathLike[str] | None = None
+    *,
+    accurate: bool = False,
+    weights: str = DEFAULT,
+    nouns: bool = True,
+    quotes: bool = True,
+    people: str | PathLike[str] | None = None,
 ) -> Language:
     """A pipeline of all five components, as the command line runs it.
 
-    `accurate` uses the transformer, and `people` is the file of a list of people.
+    `accurate` uses the transformer, `weights="open"` takes those that a company may use, and `people` is the file of a
+    list of people.
     """
-    nlp = load_pipeline(None, nouns, quotes, accurate)
+    nlp = load_pipeline(Choice(None, nouns, quotes, accurate, weights))
     if people is not None:
-        nlp.replace_pipe("name_coref", "name_coref", config={"known_people": abspath(people)})
+        nlp.replace_pipe("name_coref", "name_coref", config={"weights": weights, "known_people": abspath(people)})
     return nlp
 
 
@@ -76,19 +89,17 @@ def collect_people(nlp: Language, texts: Iterable[str | Doc]) -> Collection:
     return collect([read_appearances(doc) for doc in nlp.pipe(texts, batch_size=64)], known)
 
 
-def load_pipeline(
-    model: str | None, nouns: bool = True, quotes: bool = True, accurate: bool = False, known: KnownPeople | None = None
-) -> Language:
+def load_pipeline(choice: Choice, known: KnownPeople | None = None) -> Language:
     """A saved or installed pipeline, or the bundled components. A transformer is loaded now, so as to fail early."""
-    if model and accurate:
-        raise ValueError("a saved pipeline has its own encoder, so give either it or accurate")
+    choice.require_valid()
+    model = choice.model
     nlp = spacy.load(model) if model else spacy.blank("ru")
-    for factory, config in () if model else bundled_configs(accurate).items():
+    for factory, config in () if model else bundled_configs(choice.accurate, choice.weights).items():
         nlp.add_pipe(factory, config=config)
     factories = {name: nlp.get_pipe_meta(name).factory for name in nlp.pipe_names}
     if set(factories.values()).isdisjoint(COMPONENTS):
         raise ValueError(f"the pipeline {model} has none of the components {', '.join(COMPONENTS)}")
-    wanted = {"noun_coref": nouns, "quote_speakers": quotes}
+    wanted = {"noun_coref": choice.nouns, "quote_speakers": choice.quotes}
     for name in (name for name, factory in factories.items() if not wanted.get(factory, True)):
         nlp.remove_pipe(name)
     for pipe in (pipe for _, pipe in nlp.pipeline if isinstance(pipe, NetworkComponent) and pipe.is_accurate):
@@ -117,7 +128,7 @@ class ReloadingPipeline:
         self._load()
 
     def _load(self) -> None:
-        self._nlp = load_pipeline(*self._choice, known=self._known)
+        self._nlp = load_pipeline(self._choice, self._known)
         self._first_strings = len(self._nlp.vocab.strings)
 
     @property

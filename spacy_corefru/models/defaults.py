@@ -25,10 +25,15 @@ _ACCURATE_HEADS: dict[str, dict] = {
 }
 
 
-def in_set(weight_set: str, name: str) -> str:
-    """The name of a weight file of one of WEIGHT_SETS, from the folder of all the weights."""
+def require_weight_set(weight_set: str) -> None:
+    """Raise a `ValueError` unless it is one of WEIGHT_SETS."""
     if weight_set not in WEIGHT_SETS:
         raise ValueError(f"There are no weights {weight_set!r}. Choose one of: {', '.join(WEIGHT_SETS)}.")
+
+
+def in_set(weight_set: str, name: str) -> str:
+    """The name of a weight file of a set, from the folder of all the weights."""
+    require_weight_set(weight_set)
     return name if weight_set == DEFAULT else f"{weight_set}/{name}"
 
 

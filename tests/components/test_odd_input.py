@@ -6,8 +6,7 @@ import unicodedata
 import pytest
 from support import ALL, COURT, NEWS, cast, pipeline
 
-from spacy_corefru import limits
-from spacy_corefru.components.pipeline import load_pipeline
+from spacy_corefru import limits, load
 from spacy_corefru.formats.writers.conllu import to_conllu
 from spacy_corefru.formats.writers.json_lines import to_record
 from spacy_corefru.formats.writers.report import to_article
@@ -100,7 +99,7 @@ def test_reading_in_windows_changes_nothing(nlp, monkeypatch):
 
 @pytest.mark.parametrize("marks", ['"', "!?", "_", "😀"])
 def test_the_command_line_takes_an_endless_run_of_marks_as_one_token(marks):
-    doc = load_pipeline(None)(f"{COURT} {marks * 20}")
+    doc = load()(f"{COURT} {marks * 20}")
     assert (doc[-1].text, list(cast(doc))) == (marks * 20, ["Анна Орлова"])
 
 
