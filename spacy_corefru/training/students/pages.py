@@ -16,6 +16,8 @@ from ...models.weights import Arrays
 
 GAP = 4
 """The empty rows between two texts: as many as the largest dilation."""
+STATE_WIDTH = 96
+"""How many dimensions of the teacher's states a student matches."""
 STATE_SCALE = 20
 """A state is stored in a byte, times this."""
 PAIR_COLUMNS = tuple(column.name for column in fields(Pairs))

@@ -36,7 +36,7 @@ from ..name_examples import is_held_out, varied_documents
 from ..name_maker import NameMaker
 from ..plural_examples import with_couples
 from ..roles import role_documents, roles_lesson
-from .pages import Sheet
+from .pages import STATE_WIDTH, Sheet
 from .teaching import read_shard, shards_of, teaching_component
 
 WITHOUT_NAMES = 0.12
@@ -51,8 +51,6 @@ class Workshop(NamedTuple):
     work: Path
     weights: Path
     weight_set: str
-    width: int
-    """That of the student, and so how many dimensions of the teacher's states it can match."""
 
 
 def taught_names(shop: Workshop, settings: Mapping[str, Any], rng: random.Random) -> Iterator[Sheet]:
@@ -165,7 +163,7 @@ def _rankers(shop: Workshop) -> tuple[Model, ...]:
 def _name_axes(shop: Workshop, splits: tuple[str, ...]) -> Callable[[np.ndarray], np.ndarray]:
     """Those along which the states of possible names vary most."""
     sample = [states[possible_names(text_of(doc))] for doc, states in _sample(shop, splits)]
-    return _main_axes(np.concatenate(sample), np.eye(sample[0].shape[1], dtype="float32"), shop.width)
+    return _main_axes(np.concatenate(sample), np.eye(sample[0].shape[1], dtype="float32"))
 
 
 @cache
@@ -174,7 +172,7 @@ def _chain_axes(shop: Workshop, splits: tuple[str, ...]) -> Callable[[np.ndarray
     pronouns, nouns = _rankers(shop)
     layers = [(pronouns.get_ref(ANTECEDENT), 1.0), (nouns.get_ref(LINK), 0.5)]
     view = np.concatenate([share * own.get_param("W") for ranker, share in layers for own in ranker.layers[:2]]).T
-    return _main_axes(np.concatenate([states[::4] for _, states in _sample(shop, splits)]), view, shop.width)
+    return _main_axes(np.concatenate([states[::4] for _, states in _sample(shop, splits)]), view)
 
 
 def _sample(shop: Workshop, splits: Sequence[str]) -> Iterator[tuple[Doc, np.ndarray]]:
@@ -182,11 +180,11 @@ def _sample(shop: Workshop, splits: Sequence[str]) -> Iterator[tuple[Doc, np.nda
         yield from islice(read_shard(_blank().vocab, shards_of(shop.work, split)[0]), 100)
 
 
-def _main_axes(states: np.ndarray, view: np.ndarray, count: int) -> Callable[[np.ndarray], np.ndarray]:
+def _main_axes(states: np.ndarray, view: np.ndarray) -> Callable[[np.ndarray], np.ndarray]:
     """What takes states to their main components in a view. They are half whitened, so that the lesser count too."""
     centre = states.mean(axis=0)
     seen = (states - centre) @ view
-    variances, axes = (own[..., -count:] for own in np.linalg.eigh(seen.T @ seen / len(seen)))
+    variances, axes = (own[..., -STATE_WIDTH:] for own in np.linalg.eigh(seen.T @ seen / len(seen)))
     axes = view @ (axes / variances.clip(1e-3) ** 0.25)
     axes /= ((states - centre) @ axes).std()
     return lambda own: (own - centre) @ axes

@@ -21,7 +21,7 @@ from ...names.bundled import LATTICE
 from ...rewrite import roles
 from ..processes import in_processes
 from ..recipes import load_recipe
-from .pages import lay_out
+from .pages import STATE_WIDTH, lay_out
 from .sheets import MAKERS, OF_SHARDS, Workshop
 from .teaching import shards_of
 
@@ -36,12 +36,15 @@ class _Task(NamedTuple):
 def train_student(config_file: Path, work: Path, weights: Path, weight_set: str, jobs: int) -> None:
     """`weights` has the transformer that taught it. Each network is saved under `work`, in a folder of its name."""
     config, folder = load_recipe(config_file, weight_set), work / "pages" / config_file.stem
-    encoder = ENCODERS[config["student"]["networks"][0]] | config.get("encoder", {})
-    shutil.rmtree(folder, ignore_errors=True)
-    shop = Workshop(work, weights, weight_set, encoder["width"])
-    in_processes(partial(_make_pages, shop, config["training"]["rows"]), _tasks(config, work, folder), jobs)
-    fit_student(config, encoder, folder, work, weight_set)
+    write_pages(config, Workshop(work, weights, weight_set), folder, jobs)
+    fit_student(config, ENCODERS[config["student"]["networks"][0]], folder, work, weight_set)
     shutil.rmtree(folder)
+
+
+def write_pages(config: Any, shop: Workshop, folder: Path, jobs: int) -> None:
+    """Replace the folder with the pages of this config. They suit an encoder of any size."""
+    shutil.rmtree(folder, ignore_errors=True)
+    in_processes(partial(_make_pages, shop, config["training"]["rows"]), _tasks(config, shop.work, folder), jobs)
 
 
 def _tasks(config: Any, work: Path, folder: Path) -> list[_Task]:
@@ -78,8 +81,8 @@ def fit_student(config: Any, encoder: dict[str, Any], pages: Path, work: Path, w
     vectors, nlp = _vectors(work), spacy.blank("ru")
     settings = {"weights": weight_set, "model": {"encoder": encoder}}
     networks = {name: _network(nlp, name, settings) for name in config["student"]["networks"]}
-    width = encoder["width"]
-    arrays = {f"{STATES}.W": np.zeros((width, width), "float32"), f"{STATES}.b": np.zeros(width, "float32")}
+    shapes = {f"{STATES}.W": (STATE_WIDTH, encoder["width"]), f"{STATES}.b": (STATE_WIDTH,)}
+    arrays = {name: np.zeros(shape, "float32") for name, shape in shapes.items()}
     for network in networks.values():
         load_network(network, vectors.to_arrays(), str(work), partly=True)
         arrays |= {key: np.asarray(layer.get_param(name)) for key, layer, name in parameters_of(network)}
