@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from pathlib import Path
 
 from spacy.language import Language
@@ -20,7 +21,6 @@ from .templates import NAMES, PEOPLE, Wordings, from_templates
 RENAMED_DOCUMENTS = 0.25
 LOWER_CASE, UPPER_CASE, WRAPPED = 0.05, 0.025, 0.06
 MISTYPED, CAPITALISED, SMALL_NAMES = 0.04, 0.06, 0.025
-WORDS_PER_TEMPLATE = 60
 HELD_OUT = 7
 
 
@@ -34,19 +34,27 @@ def held_out(docs: Sequence[Doc]) -> Sequence[Doc]:
     return [doc for i, doc in enumerate(docs) if is_held_out(i)]
 
 
+def _seen(nlp: Language, folder: Path, split: str) -> list[Doc]:
+    docs = read_docs(nlp.vocab, folder, [split])
+    return [doc for i, doc in enumerate(docs) if not is_held_out(i)] or docs
+
+
 def varied_documents(nlp: Language, folder: Path, shares: dict[str, float], rng: random.Random) -> Iterator[Doc]:
-    """Endless draws from splits by their shares, with made texts between them."""
-    whole = {split: read_docs(nlp.vocab, folder, [split]) for split in shares}
-    splits = {split: [doc for i, doc in enumerate(docs) if not is_held_out(i)] or docs for split, docs in whole.items()}
-    seen = [doc for docs in splits.values() for doc in docs]
-    maker = NameMaker(seen, rng, read_docs(nlp.vocab, folder, [NAME_LISTS]))
-    templates = from_templates(nlp, maker, NAMES, PEOPLE, wordings=Wordings(seen))
+    """Endless draws from splits by their shares."""
+    splits = {split: _seen(nlp, folder, split) for split in shares}
+    maker = NameMaker(chain(*splits.values()), rng, read_docs(nlp.vocab, folder, [NAME_LISTS]))
     while True:
         (split,) = rng.choices(list(splits), list(shares.values()))
         doc, is_chat = rng.choice(splits[split]), split.startswith("chat")
         yield varied(nlp, doc, maker, rng, rng.random() < RENAMED_DOCUMENTS, 3 if is_chat else 1)
-        for _ in range(int(len(doc) / WORDS_PER_TEMPLATE + rng.random())):
-            yield varied(nlp, next(templates), maker, rng, False, 3)
+
+
+def made_documents(nlp: Language, folder: Path, splits: Sequence[str], rng: random.Random) -> Iterator[Doc]:
+    """Endless texts from the templates, with the names and nouns of these splits."""
+    docs = [doc for split in splits for doc in _seen(nlp, folder, split)]
+    maker = NameMaker(docs, rng, read_docs(nlp.vocab, folder, [NAME_LISTS]))
+    for doc in from_templates(nlp, maker, NAMES, PEOPLE, wordings=Wordings(docs)):
+        yield varied(nlp, doc, maker, rng, False, 3)
 
 
 def varied(nlp: Language, doc: Doc, maker: NameMaker, rng: random.Random, rename: bool, boost: int) -> Doc:
@@ -103,7 +111,8 @@ def _odd_words(doc: Doc, rng: random.Random, boost: int) -> list[tuple[int, int,
     elif draw < MISTYPED + CAPITALISED + SMALL_NAMES:
         # People who start their sentences with capitals still leave them out of names: «Привет, это вася».
         names = (token for span in doc.spans[MENTIONS] for token in span if len(token) > 2 and token.i)
-        respelt = {token: token.lower_ for token in names if token.is_title}
+        # A surname that is a common word would then be just that word.
+        respelt = {token: token.lower_ for token in names if token.is_title and may_name(analyse(token.text))}
     return [(token.i, token.i + 1, _in_place_of(token, word)) for token, word in respelt.items()]
 
 

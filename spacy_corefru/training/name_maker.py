@@ -24,6 +24,7 @@ from ..russian.declension import (
     MASC,
     PATRONYMIC,
     POSSESSIVE_SURNAME,
+    VOWELS,
     dictionary_entries,
     paradigms,
 )
@@ -45,8 +46,9 @@ FORMATS = {form: float(frequency) for form, frequency in read_rows("name_formats
 """
 _ROLES = dict.fromkeys("FDVXHGI", FIRST) | dict.fromkeys("LYNKQWO", LAST) | {"P": PATRONYMIC}
 _NUMERALS = ("I", "II", "III", "IV", "VI", "VIII", "XIV")
+_SYLLABLE = re.compile(f"[^{VOWELS}]*[{VOWELS}](?:[^{VOWELS}]+$)?")
 _UKRAINIAN_SURNAME = re.compile("...[ую]к$")
-LISTED_SHARE = 0.25
+LISTED_SHARE, INVENTED_SHARE = 0.25, 0.25
 
 
 class MadePiece(NamedTuple):
@@ -92,6 +94,12 @@ class NameMaker:
             nouns.update(t.lower_ for t in doc[:150] if t.pos_ == "NOUN" and 2 < len(t) < 9 and "Case=Nom" in t.morph)
         pools[LAST, FEM].update(map(feminine, pools[LAST, MASC]))
         self.pools = {key: sorted(words) for key, words in pools.items()}
+        self.foreign_surnames = [
+            syllables
+            for surname in self.pools[LAST, MASC]
+            if not looks_slavic(surname) and len(syllables := _SYLLABLE.findall(surname)) > 1
+        ]
+        """Each as its syllables."""
         plain = (noun for noun in nouns if noun.isalpha() and not noun.endswith(("ие", "ия", "ость", "ство")))
         self.nouns = sorted(noun for noun in plain if analyse(noun).lemma == noun and not is_latin(noun))
 
@@ -99,6 +107,10 @@ class NameMaker:
         pool = self.pools[role, gender]
         if (role, gender) in self.listed and self.rng.random() < LISTED_SHARE:
             pool = self.listed[role, gender]
+        elif role == LAST and self.foreign_surnames and self.rng.random() < INVENTED_SHARE:
+            # Many a surname in the news is in no dictionary, as one made of «Мер-кель» and «Джон-сон» is not.
+            head, tail = self.rng.choices(self.foreign_surnames, k=2)
+            pool = ["".join(head[: self.rng.randint(1, 2)] + tail[-self.rng.randint(1, 2) :])]
         elif role == LAST and self.rng.random() < 0.06:
             pool = [feminine(own) if gender == FEM else own for own in word_table("surnames")["rare kind"]]
         elif role == LAST and self.rng.random() < self.noun_share:

@@ -32,7 +32,7 @@ from ...nouns.ranking import LINK
 from ...text.text import Text
 from ..convert import read_docs
 from ..editing import without_gold
-from ..name_examples import is_held_out, varied_documents
+from ..name_examples import is_held_out, made_documents, varied_documents
 from ..name_maker import NameMaker
 from ..plural_examples import with_couples
 from ..roles import role_documents, roles_lesson
@@ -65,8 +65,14 @@ def taught_names(shop: Workshop, settings: Mapping[str, Any], rng: random.Random
 
 
 def varied_names(shop: Workshop, settings: Mapping[str, Any], rng: random.Random) -> Iterator[Sheet]:
-    """So many `words` of changed documents, drawn by `shares`, and of made texts."""
+    """So many `words` of changed documents, drawn by `shares`."""
     docs = varied_documents(_blank(), shop.work / "corpus", settings["shares"], rng)
+    return (Sheet(names_lesson(Example(doc, doc))) for doc in _up_to(settings["words"], docs))
+
+
+def made_names(shop: Workshop, settings: Mapping[str, Any], rng: random.Random) -> Iterator[Sheet]:
+    """So many `words` of texts from templates, with names from some `splits`."""
+    docs = made_documents(_blank(), shop.work / "corpus", settings["splits"], rng)
     return (Sheet(names_lesson(Example(doc, doc))) for doc in _up_to(settings["words"], docs))
 
 
@@ -129,7 +135,7 @@ def _noun_questions(
 
 
 OF_SHARDS = (taught_names, taught_chains)
-MAKERS = {maker.__name__: maker for maker in (*OF_SHARDS, varied_names, gold_pronouns, parsed_roles)}
+MAKERS = {maker.__name__: maker for maker in (*OF_SHARDS, varied_names, made_names, gold_pronouns, parsed_roles)}
 
 
 def _up_to(words: int, docs: Iterator[Doc]) -> Iterator[Doc]:
