@@ -82,7 +82,7 @@ def _flags(text: Text) -> list[np.ndarray]:
         text.new_line,
         text.sentence_start,
         text.quotation > 0,
-        np.full(len(text), not title.any()),
+        np.full(len(text), not text.has_capitals),
         # «Мороз» may be a name if the text also has «Виктору Морозу», and hardly if it has «мороза».
         elsewhere(title & mid_sentence),
         elsewhere(text.has("lower")),

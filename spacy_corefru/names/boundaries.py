@@ -9,22 +9,41 @@ from ..russian.word_lists import word_list
 from ..text.text import Text
 from .descriptors import address_before
 from .eponyms import names_a_thing
-from .pieces import ARTICLES, PARTICLES, ROMAN, SENIORITY, TURKIC
+from .pieces import ARTICLES, PARTICLES, ROMAN, SENIORITY, SMALL_WORDS, TURKIC
 from .readings import LONGEST_NAME
 
 Range = tuple[int, int]
 
 INITIALS = re.compile(r"(?:[А-ЯЁ]\.){1,2}[А-ЯЁ]?")
 _LETTER = re.compile("[а-яa-z]")
-_WEB_ADDRESS = re.compile(r".*\w\w\.[a-z]{2,3}")
+_NO_INITIALS = re.compile(r".*\w\w\.[a-z]{2,3}|(?:[А-ЯЁ]{2}\.){2}.*")
+"""The dots are those of a web address, or of a masked date: «ДД.ММ.ГГГГ»."""
 _SURE_PARTICLES = PARTICLES - word_list("particles", "common word")
 _PREFIXES = PARTICLES | ARTICLES
 
 
 def with_whole_edges(text: Text, start: int, end: int, lexicon: Lexicon) -> Range:
-    """The range less marks and titles, and with the small words that hang on it. It may be left empty."""
-    start, end = trim(text, start, end, lexicon)
+    """The range less marks, titles and common words, and with the small words that hang on it. It may be left empty."""
+    start, end = trim(text, *_without_common_words(text, start, end), lexicon)
     return (_grow_left(text, start), _grow_right(text, end)) if start < end else (start, end)
+
+
+def _without_common_words(text: Text, start: int, end: int) -> Range:
+    """One who writes capitals does not leave one out of a surname like «Мороз», unless out of all of «вася мороз»."""
+    small = [word for word in text.words[start:end] if word.may_be("lower") and word.key not in SMALL_WORDS]
+    if not small or not text.has_capitals or any(map(may_name, small)):
+        return start, end
+
+    def is_common(i: int) -> bool:
+        word = text.words[i]
+        is_suffix = i > start and (text.glued[i] or word.may_be("Anum") or SENIORITY.fullmatch(word.key))
+        return word in small and len(word.key) > 2 and not is_suffix
+
+    while start < end and is_common(start):
+        start += 1
+    while start < end and is_common(end - 1):
+        end -= 1
+    return start, end
 
 
 def may_name(word: Word) -> bool:
@@ -37,7 +56,7 @@ def is_name(text: Text, start: int, end: int, lexicon: Lexicon) -> bool:
     if not any(_LETTER.search(word.key) for word in text.words[start:end]):
         return False
     if any(
-        len(word.key) > LONGEST_WORD or ("." in word.text and _WEB_ADDRESS.fullmatch(word.text))
+        len(word.key) > LONGEST_WORD or ("." in word.text and _NO_INITIALS.fullmatch(word.text))
         for word in text.words[start:end]
     ):
         return False

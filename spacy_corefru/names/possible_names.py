@@ -16,7 +16,7 @@ _LONGEST_ACRONYM = 4
 def possible_names(text: Text) -> np.ndarray:
     """The indexes of the words that could be in a name. In a text of one letter case, any could."""
     title = text.has("title")
-    if not title.any() or not text.has("lower").any():
+    if not text.has_capitals or not text.has("lower").any():
         return np.arange(len(text))
     listed = text.has("Name", 0.05) | text.has("Surn", 0.05) | text.has("Patr", 0.05)
     unusual = listed | ~(text.has("known") | text.has("mark") | text.has("digit"))

@@ -174,6 +174,11 @@ class Text:
         return np.cumsum(self.sentence_start)
 
     @cached_property
+    def has_capitals(self) -> bool:
+        """Whether any word starts with one."""
+        return bool(self.has("title").any())
+
+    @cached_property
     def capitalised_lemmas(self) -> frozenset[str]:
         """Those that have a capital in mid-sentence somewhere."""
         inside = np.flatnonzero(self.has("title") & ~self.sentence_start).tolist()
