@@ -29,6 +29,7 @@ from ...nouns.edges import SIDES, EdgeMaker
 from ...nouns.features import LinkMaker
 from ...nouns.heads import find_heads
 from ...nouns.ranking import LINK
+from ...russian.pronouns import Kind
 from ...text.text import Text
 from ..convert import read_docs
 from ..editing import without_gold
@@ -93,7 +94,10 @@ def gold_pronouns(shop: Workshop, settings: Mapping[str, Any], rng: random.Rando
 
 
 def taught_chains(shop: Workshop, settings: Mapping[str, Any], rng: random.Random) -> Iterator[Sheet]:
-    """The transformer's chances for the pronouns and nouns of a `shard`, and its states."""
+    """The transformer's chances for the pronouns and nouns of a `shard`, and its states.
+
+    The chances of «свой» and «себя» are multiplied by `reflexives`, and so is their loss.
+    """
     (pronouns, nouns), axes = _rankers(shop), _chain_axes(shop, tuple(settings["splits"]))
     for doc, states in read_shard(_blank().vocab, settings["shard"]):
         annotated = _with_persons(shop, doc, rng)
@@ -101,9 +105,9 @@ def taught_chains(shop: Workshop, settings: Mapping[str, Any], rng: random.Rando
         names, asked = read_named(annotated, text), {}
         anaphors = find_anaphors(text)
         if len(anaphors) and (candidates := find_candidates(text, anaphors, names)).heads:
-            asked[ANTECEDENT] = _asked(
-                pronouns, ANTECEDENT, states, PairMaker(text, candidates).choices(anaphors).pairs
-            )
+            pairs, chances = _asked(pronouns, ANTECEDENT, states, PairMaker(text, candidates).choices(anaphors).pairs)
+            chances[np.isin(pairs.anaphor, anaphors.words[anaphors.kind == Kind.REFLEXIVE])] *= settings["reflexives"]
+            asked[ANTECEDENT] = pairs, chances
         asked |= _noun_questions(nouns, text, names, states, rng)
         emphasis = 1 + text.has("NOUN", 0.15) + 3 * text.has("NPRO", 0.15)
         yield Sheet(_with_answers(make_lesson(text, doc), asked), axes(states), emphasis / 1.5)
