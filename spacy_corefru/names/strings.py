@@ -1,8 +1,9 @@
-"""Names on their own, outside any text."""
+"""Names on their own, outside any text. Every set of weights relies on this, so it reads them by the open lattice."""
 
 import re
 from dataclasses import replace
 
+from ..models.defaults import OPEN
 from ..russian.declension import FIRST, GENDERS, LAST, MASC, paradigms
 from ..russian.lexicon import default_lexicon
 from ..russian.morphology import CASE_NAMES, CASES, analyse
@@ -57,9 +58,9 @@ def read_string(name: str, gender: str | None, case: str | None) -> tuple[Candid
         lemma = short_address(word.key) or word.lemma
         if lexicon.is_address(lemma) and not (word.capitalised and (word.may_be("Name") or len(word.key) <= 3)):
             address, words, gender = lemma, words[1:], gender or lexicon.address_gender(lemma)
-    if not (options := options_of(" ".join(words), bundled_lattice())).readings:
+    if not (options := options_of(" ".join(words), bundled_lattice(OPEN))).readings:
         raise ValueError(f"{name!r} has no name in it.")
-    candidate = Candidate(0, 1, options, ALONE, bundled_lattice())
+    candidate = Candidate(0, 1, options, ALONE, bundled_lattice(OPEN))
     cases = CASES if case is None else [CASES[_case_index(case)]]
     candidate.weigh(ALONE, [gender in (None, own) and own_case in cases for own, own_case in CELLS])
     return candidate, address

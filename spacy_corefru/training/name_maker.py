@@ -42,9 +42,9 @@ FORMATS = {form: float(frequency) for form, frequency in read_rows("name_formats
 `D` is a pet name, and `V` the same clipped in calling. `X Y` is in Latin letters, and `K G` and `K H G` are East Asian.
 `Q` is a surname in the plural, `R` a regnal number, and `J` and `E` are «младший» and «старший».
 `W` is a surname that is a common word, `O` one that looks like a patronymic, and `Z` a nickname.
-`I` is a first name that does not decline.
+`I` is a first name that does not decline, and `M` a second first name that no dictionary has.
 """
-_ROLES = dict.fromkeys("FDVXHGI", FIRST) | dict.fromkeys("LYNKQWO", LAST) | {"P": PATRONYMIC}
+_ROLES = dict.fromkeys("FDVXHGIM", FIRST) | dict.fromkeys("LYNKQWO", LAST) | {"P": PATRONYMIC}
 _NUMERALS = ("I", "II", "III", "IV", "VI", "VIII", "XIV")
 _SYLLABLE = re.compile(f"[^{VOWELS}]*[{VOWELS}](?:[^{VOWELS}]+$)?")
 _UKRAINIAN_SURNAME = re.compile("...[ую]к$")
@@ -107,10 +107,8 @@ class NameMaker:
         pool = self.pools[role, gender]
         if (role, gender) in self.listed and self.rng.random() < LISTED_SHARE:
             pool = self.listed[role, gender]
-        elif role == LAST and self.foreign_surnames and self.rng.random() < INVENTED_SHARE:
-            # Many a surname in the news is in no dictionary, as one made of «Мер-кель» and «Джон-сон» is not.
-            head, tail = self.rng.choices(self.foreign_surnames, k=2)
-            pool = ["".join(head[: self.rng.randint(1, 2)] + tail[-self.rng.randint(1, 2) :])]
+        elif role == LAST and self.rng.random() < INVENTED_SHARE:
+            pool = [self._invented()]
         elif role == LAST and self.rng.random() < 0.06:
             pool = [feminine(own) if gender == FEM else own for own in word_table("surnames")["rare kind"]]
         elif role == LAST and self.rng.random() < self.noun_share:
@@ -120,6 +118,11 @@ class NameMaker:
         elif role == FIRST and self.rng.random() < 0.65:
             pool = self.common[gender]
         return self.rng.choice(pool or ["ли"])
+
+    def _invented(self) -> str:
+        """Many a name in the news is in no dictionary, as one made of «Мер-кель» and «Джон-сон» is not."""
+        head, tail = self.rng.choices(self.foreign_surnames or [["мер", "кель"]], k=2)
+        return "".join(head[: self.rng.randint(1, 2)] + tail[-self.rng.randint(1, 2) :])
 
     def name(self, case: str, gender: str, form: str = "") -> str:
         """A random name in this case and gender, in one of `FORMATS` or in the given one."""
@@ -135,7 +138,7 @@ class NameMaker:
             lemma = parts.get(key) or parts.setdefault(key, self._part(own, gender, form))
             if letter in "fpl":
                 pieces.append(MadePiece(lemma[0].upper(), lemma[0].upper(), role))
-            elif letter in "FPLDGJEWO":
+            elif letter in "FPLDGJEWOM":
                 written = paradigms(lemma, role or LAST, gender)[0][CASES.index(case)]
                 pieces.append(
                     MadePiece(written.title(), lemma.title(), role) if role else MadePiece(written, lemma, "")
@@ -164,6 +167,8 @@ class NameMaker:
             word = self.rng.choice(word_table("surnames")["east asian"] if letter != "R" else _NUMERALS)
             second = self.rng.choice(word_table("surnames")["east asian"]) * (letter == "G" and "H" not in form)
             return word + second if letter in "RG" else word.title()
+        if letter == "M":
+            return self._invented()
         if letter == "O":
             return self._lemma(PATRONYMIC, MASC)
         if letter in "ZI":

@@ -14,6 +14,7 @@ from .editing import splice
 
 REPLACED = 0.25
 WITH_DURATION = 0.15
+WITH_OWNER = 0.6
 
 _CASES = CATEGORIES["Case"][1:]
 _CLASSES = {"Masc": "masc", "Fem": "femn", "Neut": "neut", "Plur": "plur"}
@@ -50,7 +51,11 @@ def with_any_pronouns(doc: Doc, times: Sequence[list[str]], rng: random.Random) 
     """The document with some noun phrases turned into pronouns, whatever they would refer to."""
     edits: list[tuple[int, int, Doc]] = []
     for noun in (token for token in doc if _shows_its_case(token)):
-        own = pronoun_for(noun) if _is_hard(noun) or rng.random() < REPLACED else []
+        if _may_take_an_owner(noun) and rng.random() < WITH_OWNER:
+            form = _form(rng.choice(list(_CLASSES.values())), "gen", False)
+            own = [(noun.i, noun.i, _word(noun, form, "DET", ""))]
+        else:
+            own = pronoun_for(noun) if _is_hard(noun) or rng.random() < REPLACED else []
         if not own or (edits and own[0][0] <= edits[-1][1] + 1):
             continue
         start, end, pronoun = own[0]
@@ -62,6 +67,12 @@ def with_any_pronouns(doc: Doc, times: Sequence[list[str]], rng: random.Random) 
             own = [(start, end, Doc.from_docs([pronoun, Doc(doc.vocab, words=rng.choice(times))]))]
         edits += own
     return splice(doc, edits)[0]
+
+
+def _may_take_an_owner(noun: Token) -> bool:
+    """A bare subject that opens its sentence: «Его адвокат молчал» starts as «Его адвокат уволил» does."""
+    is_subject = noun.pos_ == "NOUN" and noun.dep_.startswith("nsubj") and not noun.n_lefts + noun.n_rights
+    return is_subject and bool(noun.is_sent_start)
 
 
 def _shows_its_case(token: Token) -> bool:

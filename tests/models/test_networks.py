@@ -47,7 +47,7 @@ def test_backprop_matches_finite_differences(full, light, heads, layers):
 
 
 def test_a_text_is_encoded_alike_alone_and_in_a_training_batch():
-    encoder = bundled_tagger().get_ref("encoder")
+    encoder = bundled_tagger("default").get_ref("encoder")
     passages = [Passage(text, np.arange(1, len(text), 3)) for text in map(Text, (COURT, NEWS, "Он", COUPLE))]
     np.testing.assert_allclose(encoder.begin_update(passages)[0], encoder.predict(passages), atol=1e-4)
 
