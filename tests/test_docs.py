@@ -8,6 +8,7 @@ import subprocess
 import sys
 
 import pytest
+import spacy
 from support import COURT, ROOT, pipeline
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -86,7 +87,8 @@ def test_retrieval_chunks():
     assert "По словам Игоря Ветлугина" in chunks[2]["text"]
 
 
-def test_retraining_on_own_files(corefru, tmp_path):
+@pytest.mark.parametrize("weights", ["default", "open"])
+def test_retraining_on_own_files(corefru, tmp_path, weights):
     """These files say that «Она» is the panel, not Orlova, and the retrained pipeline comes to agree."""
     (tmp_path / "gold").mkdir()
     text = COURT.replace("Суд оправдал", "Коллегия оправдала")
@@ -94,10 +96,12 @@ def test_retraining_on_own_files(corefru, tmp_path):
     (tmp_path / "gold" / "a.json").write_text(
         json.dumps({"text": text, "entities": [[[0, 8], [pronoun, pronoun + 3]]]})
     )
-    paths = ["--paths.train", tmp_path / "gold", "--paths.dev", tmp_path / "gold"]
+    paths = ["--paths.train", tmp_path / "gold", "--paths.dev", tmp_path / "gold", "--vars.weights", weights]
     run_python("-m", "spacy", "train", "configs/own_data.cfg", "-o", tmp_path, *paths, "--training.max_steps", 50)
     model = ["--model", tmp_path / "model-best"]
     before, after = (
-        json.loads(corefru("evaluate", tmp_path / "gold", *options)[1])["personal"]["f"] for options in ((), model)
+        json.loads(corefru("evaluate", tmp_path / "gold", *options)[1])["personal"]["f"]
+        for options in (["--weights", weights], model)
     )
     assert (before, after) == (0, 1)
+    assert spacy.load(tmp_path / "model-best").get_pipe("person_mentions").weight_set == weights
