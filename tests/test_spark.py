@@ -36,6 +36,14 @@ def test_spark_gives_what_a_plain_run_gives(session):
     assert "over the limit" in results[5]["error"]
 
 
+def test_spark_takes_the_open_weights(session):
+    from spacy_corefru.spark import with_persons
+
+    (row,) = with_persons(session.createDataFrame([(COUPLE,)], "text string").coalesce(1), weights="open").collect()
+    chosen, default = (to_record(nlp(COUPLE))["pronouns"][0]["score"] for nlp in (load(weights="open"), load()))
+    assert row.corefru.pronouns[0].score == chosen != default
+
+
 @needs_transformer
 def test_spark_runs_the_transformer(session):
     from spacy_corefru.spark import with_persons

@@ -43,7 +43,7 @@ def copy_project(folder, transformer_folder):
     for name in ("configs", "docs", "spacy_corefru"):
         shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns("*.npz", "__pycache__"))
     shutil.copy(BUNDLED / "vectors.npz", folder / WEIGHTS)
-    shutil.copytree(BUNDLED / "accurate", folder / WEIGHTS / transformer_folder, dirs_exist_ok=True)
+    shutil.copytree(BUNDLED / transformer_folder, folder / WEIGHTS / transformer_folder, dirs_exist_ok=True)
     tiny_corpus.write(folder / "my corpora", folder / "assets" / "lists")
     tiny_corpus.write_teacher(folder / "teacher")
     shutil.move(shutil.make_archive(folder / "wheel", "zip", folder, "teacher"), folder / "assets" / "ru_core_news_lg")
@@ -59,8 +59,9 @@ def project(tmp_path_factory):
     folder = tmp_path_factory.mktemp("project")
     copy_project(folder, "accurate")
     spacy_command(folder, "project", "run", "train", *OVERRIDES)
-    for name in COMMON_FILES[1:]:
-        shutil.copy(BUNDLED / f"{name}.npz", folder / WEIGHTS)
+    (folder / WEIGHTS / "open").mkdir()
+    for name in (*COMMON_FILES[1:], "open/name_lattice"):
+        shutil.copy(BUNDLED / f"{name}.npz", folder / WEIGHTS / f"{name}.npz")
     (folder / "second run.log").write_text(spacy_command(folder, "project", "run", "all", *OVERRIDES), "utf-8")
     return folder
 
@@ -82,7 +83,6 @@ def test_a_second_run_skips_the_finished_steps(project):
 
 @needs_transformer
 def test_the_open_set_is_made_with_no_barred_corpus_and_no_default_weights_at_hand(tmp_path):
-    """The default transformer stands in for the open one."""
     copy_project(tmp_path, "open/accurate")
     for corpus in BARRED:
         shutil.rmtree(tmp_path / "my corpora" / corpus)
