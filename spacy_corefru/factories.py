@@ -80,6 +80,12 @@ def _default_model(factory: str, architecture: str, **settings: float) -> dict[s
     return {"@architectures": architecture, **settings, "encoder": encoder}
 
 
+def _weight_set(nlp: Language, chosen: str | None) -> str:
+    """With no choice, a component follows those already added, so that an open pipeline stays open."""
+    earlier = (pipe.weight_set for _, pipe in reversed(nlp.components) if hasattr(pipe, "weight_set"))
+    return next(earlier, DEFAULT) if chosen is None else chosen
+
+
 def _require_method(factory: str, method: str, *methods: str) -> None:
     if method not in methods:
         raise ValueError(f"{factory} has no method {method!r}. Choose one of: {', '.join(methods)}.")
@@ -90,7 +96,7 @@ def _require_method(factory: str, method: str, *methods: str) -> None:
     assigns=["doc.spans", "span._.person_name"],
     default_config={
         "method": "tagger",
-        "weights": DEFAULT,
+        "weights": None,
         "replace_words": {},
         "extend_words": {},
         "model": _default_model("person_mentions", "spacy_corefru.NameTagger.v2", parts=True),
@@ -101,7 +107,7 @@ def make_person_mentions(
     nlp: Language,
     name: str,
     method: str,
-    weights: str,
+    weights: str | None,
     replace_words: dict[str, list[str]],
     extend_words: dict[str, list[str]],
     model: Model,
@@ -114,18 +120,25 @@ def make_person_mentions(
     _require_method("person_mentions", method, "tagger", "ents", "rules")
     lexicon = default_lexicon().edited(replace_words, extend_words)
     if method == "rules":
-        return RuleFinder(nlp.vocab, name, weights, lexicon=lexicon)
-    return PersonMentions(nlp.vocab, model, name, weights, lexicon=lexicon, from_entities=method == "ents")
+        return RuleFinder(nlp.vocab, name, _weight_set(nlp, weights), lexicon=lexicon)
+    return PersonMentions(
+        nlp.vocab, model, name, _weight_set(nlp, weights), lexicon=lexicon, from_entities=method == "ents"
+    )
 
 
 @Language.factory(
     "name_coref",
     assigns=["doc.spans", "doc._.persons", "span._.person", "token._.person"],
-    default_config={"method": "default", "weights": DEFAULT, "known_people": [], "cluster_prefix": "coref_clusters"},
+    default_config={"method": "default", "weights": None, "known_people": [], "cluster_prefix": "coref_clusters"},
     default_score_weights={"persons_f": 1.0, "persons_p": 0.0, "persons_r": 0.0},
 )
 def make_name_coref(
-    nlp: Language, name: str, method: str, weights: str, known_people: list[dict[str, Any]] | str, cluster_prefix: str
+    nlp: Language,
+    name: str,
+    method: str,
+    weights: str | None,
+    known_people: list[dict[str, Any]] | str,
+    cluster_prefix: str,
 ) -> Any:
     """The component that joins names into persons, by this method."""
     from .components.name_coref import NameCoref
@@ -137,7 +150,7 @@ def make_name_coref(
     _require_method("name_coref", method, "default", "published")
     kind = LiteralNameCoref if method == "published" else NameCoref
     known = read_people(known_people) if isinstance(known_people, str) else KnownPeople(rows_of_entries(known_people))
-    return kind(nlp.vocab, name, weights, known=known, cluster_prefix=cluster_prefix)
+    return kind(nlp.vocab, name, _weight_set(nlp, weights), known=known, cluster_prefix=cluster_prefix)
 
 
 @Language.factory(
@@ -145,7 +158,7 @@ def make_name_coref(
     assigns=["doc.spans", "token._.antecedents", "token._.antecedent_score"],
     default_config={
         "method": "ranker",
-        "weights": DEFAULT,
+        "weights": None,
         "threshold": None,
         "cluster_prefix": None,
         "model": _default_model("pronoun_anaphora", "spacy_corefru.PronounRanker.v2", hidden=96),
@@ -156,7 +169,7 @@ def make_pronoun_anaphora(
     nlp: Language,
     name: str,
     method: str,
-    weights: str,
+    weights: str | None,
     threshold: float | None,
     cluster_prefix: str | None,
     model: Model,
@@ -168,7 +181,9 @@ def make_pronoun_anaphora(
     _require_method("pronoun_anaphora", method, "ranker", "forest")
     if method == "forest":
         return PronounForest(nlp.vocab, name, threshold=threshold, cluster_prefix=cluster_prefix)
-    return PronounAnaphora(nlp.vocab, model, name, weights, threshold=threshold, cluster_prefix=cluster_prefix)
+    return PronounAnaphora(
+        nlp.vocab, model, name, _weight_set(nlp, weights), threshold=threshold, cluster_prefix=cluster_prefix
+    )
 
 
 @Language.factory(
@@ -176,16 +191,16 @@ def make_pronoun_anaphora(
     assigns=["doc.spans"],
     requires=["doc._.persons", "token._.antecedents"],
     default_config={
-        "weights": DEFAULT,
+        "weights": None,
         "model": _default_model("noun_coref", "spacy_corefru.NounRanker.v2", hidden=80),
     },
     default_score_weights={"lea_f": 1.0, "lea_p": 0.0, "lea_r": 0.0},
 )
-def make_noun_coref(nlp: Language, name: str, weights: str, model: Model) -> Any:
+def make_noun_coref(nlp: Language, name: str, weights: str | None, model: Model) -> Any:
     """The component that links noun phrases."""
     from .components.noun_coref import NounCoref
 
-    return NounCoref(nlp.vocab, model, name, weights)
+    return NounCoref(nlp.vocab, model, name, _weight_set(nlp, weights))
 
 
 @Language.factory(
@@ -193,14 +208,14 @@ def make_noun_coref(nlp: Language, name: str, weights: str, model: Model) -> Any
     assigns=["doc.spans", "doc._.quotes"],
     requires=["doc._.persons", "token._.antecedents"],
     default_config={
-        "weights": DEFAULT,
+        "weights": None,
         "threshold": None,
         "model": _default_model("quote_speakers", "spacy_corefru.SpeakerRanker.v1", hidden=64, encoder_weight=0.2),
     },
     default_score_weights={"speakers_f": 1.0, "speakers_p": 0.0, "speakers_r": 0.0},
 )
-def make_quote_speakers(nlp: Language, name: str, weights: str, threshold: float | None, model: Model) -> Any:
+def make_quote_speakers(nlp: Language, name: str, weights: str | None, threshold: float | None, model: Model) -> Any:
     """The component that says who said what."""
     from .components.quote_speakers import QuoteSpeakers
 
-    return QuoteSpeakers(nlp.vocab, model, name, weights, threshold=threshold)
+    return QuoteSpeakers(nlp.vocab, model, name, _weight_set(nlp, weights), threshold=threshold)

@@ -42,7 +42,9 @@ class Choice(NamedTuple):
         """Raise a `ValueError` if there is no such pipeline."""
         require_weight_set(self.weights)
         if self.model and (self.accurate or self.weights != DEFAULT):
-            raise ValueError("a saved pipeline has its own weights, so give either it, or accurate and weights")
+            raise ValueError(
+                "a saved pipeline has its own weights, so it goes with no choice of weights or of the accurate model"
+            )
 
 
 def bundled_configs(accurate: bool, weights: str = DEFAULT) -> dict[str, dict[str, Any]]:

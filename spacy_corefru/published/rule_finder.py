@@ -117,7 +117,7 @@ class RuleFinder(Component, Pipe):
 
     def __init__(self, vocab: Vocab, name: str, weight_set: str, *, lexicon: Lexicon) -> None:
         super().__init__(vocab, name)
-        self.lexicon, self.lattice = lexicon, bundled_lattice(weight_set)
+        self.lexicon, self.weight_set, self.lattice = lexicon, weight_set, bundled_lattice(weight_set)
 
     def predict(self, docs: Sequence[Doc]) -> list[list[Mention]]:
         """The names of each Doc, which is left as it is."""

@@ -64,10 +64,18 @@ def test_each_way_of_choosing_them_gives_the_same(open_nlp, whole, corefru, fold
     Path("talk.txt").write_text(TALK, "utf-8")
     open_nlp.to_disk("saved")
     expected = snapshot(open_nlp(TALK))
-    assert snapshot(pipeline(*ALL, **dict.fromkeys(ALL, {"weights": "open"}))(TALK)) == expected
+    assert snapshot(pipeline(*ALL, person_mentions={"weights": "open"})(TALK)) == expected
     assert snapshot(spacy.load("saved")(TALK)) == expected != snapshot(whole(TALK))
     record = json.loads(corefru("annotate", "talk.txt", "--weights", "open")[1])
     assert record == {"id": "talk.txt"} | json.loads(json.dumps(to_record(open_nlp(TALK))))
+
+
+@pytest.mark.parametrize("method", ["tagger", "rules"])
+def test_later_components_follow_the_first_unless_they_choose(method, folder):
+    nlp = pipeline(*ALL, person_mentions={"weights": "open", "method": method}, noun_coref={"weights": "default"})
+    nlp.to_disk("saved")
+    for own in (nlp, spacy.load("saved")):
+        assert [pipe.weight_set for _, pipe in own.pipeline] == ["open"] * 3 + ["default"] * 2
 
 
 def test_nothing_reads_a_default_file_when_they_are_chosen():
