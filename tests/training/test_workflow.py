@@ -59,7 +59,6 @@ def project(tmp_path_factory):
     folder = tmp_path_factory.mktemp("project")
     copy_project(folder, "accurate")
     spacy_command(folder, "project", "run", "train", *OVERRIDES)
-    (folder / WEIGHTS / "open").mkdir()
     for name in (*COMMON_FILES[1:], "open/name_lattice"):
         shutil.copy(BUNDLED / f"{name}.npz", folder / WEIGHTS / f"{name}.npz")
     (folder / "second run.log").write_text(spacy_command(folder, "project", "run", "all", *OVERRIDES), "utf-8")
