@@ -107,7 +107,7 @@ class NameMaker:
         pool = self.pools[role, gender]
         if (role, gender) in self.listed and self.rng.random() < LISTED_SHARE:
             pool = self.listed[role, gender]
-        elif role == LAST and self.rng.random() < INVENTED_SHARE:
+        elif role == LAST and self.foreign_surnames and self.rng.random() < INVENTED_SHARE:
             pool = [self._invented()]
         elif role == LAST and self.rng.random() < 0.06:
             pool = [feminine(own) if gender == FEM else own for own in word_table("surnames")["rare kind"]]
@@ -121,7 +121,7 @@ class NameMaker:
 
     def _invented(self) -> str:
         """Many a name in the news is in no dictionary, as one made of «Мер-кель» and «Джон-сон» is not."""
-        head, tail = self.rng.choices(self.foreign_surnames or [["мер", "кель"]], k=2)
+        head, tail = self.rng.choices(self.foreign_surnames, k=2)
         return "".join(head[: self.rng.randint(1, 2)] + tail[-self.rng.randint(1, 2) :])
 
     def name(self, case: str, gender: str, form: str = "") -> str:
@@ -168,7 +168,7 @@ class NameMaker:
             second = self.rng.choice(word_table("surnames")["east asian"]) * (letter == "G" and "H" not in form)
             return word + second if letter in "RG" else word.title()
         if letter == "M":
-            return self._invented()
+            return self._invented() if self.foreign_surnames else self._lemma(FIRST, gender)
         if letter == "O":
             return self._lemma(PATRONYMIC, MASC)
         if letter in "ZI":

@@ -49,6 +49,7 @@ def copy_project(folder, transformer_folder):
     shutil.move(shutil.make_archive(folder / "wheel", "zip", folder, "teacher"), folder / "assets" / "ru_core_news_lg")
     for config in (folder / "configs").rglob("*.cfg"):
         text = re.sub(r"(?m)^(max_steps|steps) = \d\d+", r"\1 = 60", config.read_text("utf-8"))
+        text = text.replace("made = 1500", "made = 40")  # More namesakes would outweigh the tiny corpus's people.
         text = re.sub(r"(?m)^(made|strings|words) = \d{3,}", r"\1 = 300", text).replace("rows = 2560", "rows = 160")
         config.write_text(re.sub(r"warmup_steps = \d+", "warmup_steps = 2", text), "utf-8")
     spacy_command(folder, "project", "assets", *OVERRIDES)
