@@ -18,6 +18,7 @@ INITIALS = re.compile(r"(?:[А-ЯЁ]\.){1,2}[А-ЯЁ]?")
 _LETTER = re.compile("[а-яa-z]")
 _NO_INITIALS = re.compile(r".*\w\w\.[a-z]{2,3}|(?:[А-ЯЁ]{2}\.){2}.*")
 """The dots are those of a web address, or of a masked date: «ДД.ММ.ГГГГ»."""
+_PREFIXED_ABBREVIATION = re.compile("[а-я][А-Я]{2,}")
 _SURE_PARTICLES = PARTICLES - word_list("particles", "common word")
 _PREFIXES = PARTICLES | ARTICLES
 
@@ -65,6 +66,8 @@ def is_name(text: Text, start: int, end: int, lexicon: Lexicon) -> bool:
     word = text.words[start]
     if end - start == 1 and (listed(word, lexicon.stop) or (word.may_be("letter") and text.key(end).startswith("о"))):
         return False  # «Бог»; «И. о.»
+    if end - start == 1 and _PREFIXED_ABBREVIATION.fullmatch(word.text) and not word.mostly("Name", "Surn"):
+        return False  # «мРНК»; but «иВАН» was typed with Caps Lock on.
     if end - start == 1 and word.lemma in word_list("parties") and not word.may_be("Surn"):
         return False  # A contract gives «Арендатор» a capital.
     if end - start == 1 and word.may_be("letter") and _number_follows(text, end):

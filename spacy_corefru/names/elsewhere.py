@@ -18,6 +18,7 @@ _IN_A_NAME = "a lone word that a longer name has"
 _NEGLIGIBLE = 0.02
 
 _Form = tuple[str, bool]
+_Shares = dict[tuple[tuple[str, str], str, _Form], float]
 
 
 class Elsewhere:
@@ -26,16 +27,19 @@ class Elsewhere:
     def __init__(self, names: Sequence[Candidate], beliefs: Sequence[float]) -> None:
         """`beliefs` has the probability that each is a name at all."""
         self._starts, self._ends = [own.start for own in names], [own.end for own in names]
-        self._names = list(map(copy, names))
+        self._names, self._beliefs = list(map(copy, names)), beliefs
         self._shares = list(map(_shares, names, beliefs))
         self._forms = [{sense.form for sense in own.options.senses} for own in names]
         self._counts = Counter([form for forms in self._forms for form in forms])
         self._totals: dict[tuple[str, str], dict[tuple[str, _Form], float]] = defaultdict(lambda: defaultdict(float))
         for shares in self._shares:
-            for (word, gender, form), share in shares.items():
-                self._totals[word][gender, form] += share
+            self._count(shares, 1)
         self._wordings = [_wording(own) for own in names]
         self._frequencies = Counter(self._wordings)
+
+    def _count(self, shares: _Shares, sign: int) -> None:
+        for (word, gender, form), share in shares.items():
+            self._totals[word][gender, form] += sign * share
 
     def _overlapping(self, name: Candidate) -> range:
         return range(bisect_right(self._ends, name.start), bisect_left(self._starts, name.end))
@@ -75,7 +79,19 @@ class Elsewhere:
             ]
         if any(features):
             name.support([name.weights.score(own) if own else 0 for own in features])
+            self._follow(name, own)
         return features
+
+    def _follow(self, name: Candidate, overlapping: range) -> None:
+        """A name that the others have won over now speaks for its new reading.
+
+        Otherwise two mentions can swap theirs: «Шольца» takes «Шольц» from «Шольцем», and gives it «Шолец».
+        """
+        for i in overlapping:
+            if (self._starts[i], self._ends[i]) == (name.start, name.end) and _wording(name) != self._wordings[i]:
+                self._count(self._shares[i], -1)
+                self._shares[i] = _shares(name, self._beliefs[i])
+                self._count(self._shares[i], 1)
 
     def _features(self, sense: Sense, left_out: list[int]) -> Features:
         """Each form counts once. Twenty times «Ламберту» prove less than one «Ламберт» and one «Ламбертом»."""
@@ -118,7 +134,7 @@ def _case_logs(name: Candidate) -> tuple[float, ...]:
     return tuple([math.log(chance + _NEGLIGIBLE) for chance in name.case_chances()] * len(GENDERS))
 
 
-def _shares(name: Candidate, belief: float) -> dict[tuple[tuple[str, str], str, _Form], float]:
+def _shares(name: Candidate, belief: float) -> _Shares:
     """The probability of each sense."""
     totals, whole = [0.0] * len(name.options.senses), sum(name.odds) / belief
     for odds, uses in zip(name.odds, name.options.uses, strict=True):

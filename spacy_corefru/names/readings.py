@@ -13,7 +13,7 @@ from ..russian.spelling import fold
 from .pieces import TURKIC, Cut, Piece, cuts
 from .record import PersonName
 from .roles import ALL_CASES, CLIPPED, ROLES, WORST_READING, Part, fixed_part, respell, word_readings
-from .word_features import looks_slavic, standing, suffix_of
+from .word_features import COMMON, looks_slavic, standing, suffix_of
 
 LONGEST_NAME = 7
 MOST_READINGS = 12
@@ -95,9 +95,17 @@ def readings(mention: str, weights: FeatureWeights) -> list[Reading]:
     found: list[Reading] = []
     for cut in cuts(mention):
         if cut.pieces or cut.nickname:
-            own = _grammar_readings(cut, weights) + _east_asian_readings(cut, weights) + _family_readings(cut, weights)
+            own = _grammar_readings(cut, weights)
+            if east_asian := _east_asian_readings(cut, weights):
+                # «Си Цзиньпин» can be nothing else, while «Дэн Коэн» and «Ким Нину» each have a common first name.
+                own = [reading for reading in own if _has_common_first_name(reading)] + east_asian
+            own += _family_readings(cut, weights)
             found += own or _as_written(cut, weights)
     return _best(found, MOST_READINGS, weights)
+
+
+def _has_common_first_name(reading: Reading) -> bool:
+    return any(part.role == FIRST and part.standing == COMMON for part in reading.parts)
 
 
 def _best(found: list[Reading], count: int, weights: FeatureWeights) -> list[Reading]:

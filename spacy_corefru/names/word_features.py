@@ -29,6 +29,7 @@ Scored = tuple[tuple[str, ...], float]
 _Spelling = tuple[str, int, tuple[str, ...]]
 """A word's suffix, its syllables, and what else it is."""
 
+_GERMAN_SURNAMES = word_list("surnames", "no fleeting vowel")
 _KOREAN_SURNAMES, _STRESSED_SURNAMES = word_list("surnames", "russian korean"), word_list("surnames", "stressed")
 # The first that matches names the suffix.
 _SUFFIXES = re.compile(
@@ -63,6 +64,8 @@ def standing(lemma: str, role: str, gender: str) -> str:
     if role == LAST and lemma.endswith("ой" if gender == MASC else "ая") and lemma[:-2] + "ой" in _STRESSED_SURNAMES:
         return COMMON
     if (role, gender) in entries or (role == PATRONYMIC and patronymic_stem(lemma)[1]):
+        return LISTED
+    if role == LAST and lemma in _GERMAN_SURNAMES:
         return LISTED
     return OTHER_GENDER if (role, FEM if gender == MASC else MASC) in entries else UNLISTED
 

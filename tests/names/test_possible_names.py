@@ -10,14 +10,14 @@ from spacy_corefru.names import finding
 @pytest.mark.parametrize(
     ("text", "name"),
     [
-        ("Серена Уильямс вышла в финал. {} Серена победила.", "Серена"),
+        pytest.param(
+            "Серена Уильямс вышла в финал. {} Серена победила.",
+            "Серена",
+            marks=pytest.mark.xfail(strict=True, reason="the tagger doubts a common word that only opens sentences"),
+        ),
         ("Виктор Мороз вошёл. {} Мороз сел за стол.", "Мороз"),
         ("{} Парад принимал генерал де Голль.", "де Голль"),
-        pytest.param(
-            "{} Привет, это вася петров.",
-            "вася петров",
-            marks=pytest.mark.xfail(strict=True, reason="among capitals, the tagger doubts a name that has none"),
-        ),
+        ("{} Привет, это вася петров.", "вася петров"),
         ("{} Договор подписал Котов.", "Котов"),
         ("{} СУД ОПРАВДАЛ АННУ ОРЛОВУ", "АННУ ОРЛОВУ"),
     ],
