@@ -61,6 +61,7 @@ workflows:
     - fit-name-lattice
     - fit-name-coref
     - fit-chains
+    - fit-groups
     - fit-quote-speakers
     - export
   all:
@@ -70,6 +71,7 @@ workflows:
     - fit-name-lattice
     - fit-name-coref
     - fit-chains
+    - fit-groups
     - fit-quote-speakers
     - export
     - evaluate
@@ -81,6 +83,7 @@ workflows:
     - open-fit-name-lattice
     - open-fit-name-coref
     - open-fit-chains
+    - open-fit-groups
     - open-fit-quote-speakers
     - open-fit-pronoun-roles
     - open-fit-linker
@@ -142,6 +145,15 @@ commands:
     deps: [configs/chains.cfg, "${vars.work}/taught", "${vars.work}/name_coref"]
     outputs: ["${vars.work}/pronoun_anaphora", "${vars.work}/noun_coref"]
 
+  - name: fit-groups
+    help: Refit the pronoun ranker's weights for groups.
+    script:
+      - >-
+        python -m spacy_corefru.training fit-groups --config configs/groups.cfg --work "${vars.work}"
+        --jobs ${vars.jobs}
+    deps: [configs/groups.cfg, "${vars.work}/pronoun_anaphora"]
+    outputs: ["${vars.work}/groups"]
+
   - name: fit-quote-speakers
     help: Train the rankers of titles, speakers and addressees.
     script:
@@ -156,7 +168,7 @@ commands:
     help: Write the weights that ship.
     script:
       - python -m spacy_corefru.training export --work "${vars.work}" --weights "${vars.weights}"
-    deps: ["${vars.work}/noun_coref", "${vars.work}/quote_speakers"]
+    deps: ["${vars.work}/groups", "${vars.work}/noun_coref", "${vars.work}/quote_speakers"]
     outputs:
       - "${vars.weights}/person_mentions.npz"
       - "${vars.weights}/name_lattice.npz"
@@ -298,6 +310,15 @@ commands:
       - "${vars.work}/open/name_coref"
     outputs: ["${vars.work}/open/pronoun_anaphora", "${vars.work}/open/noun_coref"]
 
+  - name: open-fit-groups
+    help: As `fit-groups`, for the open weights.
+    script:
+      - >-
+        python -m spacy_corefru.training fit-groups --config configs/groups.cfg --work "${vars.work}/open"
+        --set open --jobs ${vars.jobs}
+    deps: [configs/groups.cfg, configs/open/groups.cfg, "${vars.work}/open/pronoun_anaphora"]
+    outputs: ["${vars.work}/open/groups"]
+
   - name: open-fit-quote-speakers
     help: As `fit-quote-speakers`, for the open weights.
     script:
@@ -331,6 +352,7 @@ commands:
     script:
       - python -m spacy_corefru.training export --work "${vars.work}/open" --set open --weights "${vars.weights}"
     deps:
+      - "${vars.work}/open/groups"
       - "${vars.work}/open/noun_coref"
       - "${vars.work}/open/quote_speakers"
       - "${vars.work}/open/pronoun_roles"

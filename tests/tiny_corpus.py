@@ -130,6 +130,7 @@ def write_labels(folder, documents):
         (folder / f"{corpus}.{split}.jsonl").write_text("\n".join(map(json.dumps, rows)))
     for split in SPLITS:
         (folder / f"telegram.{split}.jsonl").write_text(json.dumps({"post": 0, "chains": [story(PEOPLE[0])[2]]}))
+    (folder / "scenes.groups.txt").write_text("# Texts\n[Гости|A] ждали. [Они|A] ушли.", "utf-8")
     (folder / "scenes.chains.txt").write_text("# Texts\n[Олег|A] ждал [Анну|B]. [Они|A+B] ушли.", "utf-8")
     (folder / "chat.train.txt").write_text("# Messages\nспроси у ⟦Олега⟧\nНичоси, дождь\n", "utf-8")
     (folder / "fiction.casts.txt").write_text("train train0\nОлег Рогов; Глеб Котов\n", "utf-8")

@@ -21,7 +21,7 @@ from .linker import train_linker
 from .name_lattice import train_lattice
 from .published import compare, train_forest
 from .recipes import load_recipe
-from .students.steps import train_student
+from .students.steps import train_groups, train_student
 from .students.teaching import teach
 from .titled_novels import write_titled
 
@@ -91,6 +91,7 @@ STEPS: dict[str, Callable[[Namespace], None]] = {
     "teach": lambda args: teach(args.config, args.work, args.weights, args.set, args.jobs),
     "fit": _fit,
     "fit-student": lambda args: train_student(args.config, args.work, args.weights, args.set, args.jobs),
+    "fit-groups": lambda args: train_groups(args.config, args.work, args.weights, args.set, args.jobs),
     "fit-lattice": lambda args: train_lattice(args.config, args.work, args.set),
     "fit-linker": lambda args: train_linker(args.work),
     "title-novels": lambda args: write_titled(_sources(args, ("dostoevsky", "fiction")), args.work),

@@ -27,6 +27,8 @@ from ..rewrite import roles
 DEFAULT_PIPELINE: Mapping[str, Mapping[str, Any]] = bundled_configs(accurate=False)
 CHECKPOINT = "checkpoint.npz"
 """In the folder of each round of the transformer's training, which is named after its config."""
+GROUPS = "groups"
+"""The folder of the pronoun ranker's last weights."""
 PUBLISHED_NAMES = {"person_mentions": {"method": "rules"}, "name_coref": {"method": "published"}}
 
 
@@ -37,7 +39,8 @@ def export_weights(work: Path, weights: Path, weight_set: str) -> None:
     """
     vectors, files = load_arrays(work / f"{VECTORS}.npz"), {}
     folders = {name: work / name / "model-last" / name for name in COMPONENTS}
-    for name, folder in (folders | {"person_mentions": work / LATTICE / "person_mentions"}).items():
+    folders |= {"person_mentions": work / LATTICE / "person_mentions", "pronoun_anaphora": work / GROUPS}
+    for name, folder in folders.items():
         files[name] = _trained(folder, vectors)
     files[LATTICE] = _taken_out(files["person_mentions"], LATTICE)
     for name in SHARING:

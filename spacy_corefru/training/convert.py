@@ -84,7 +84,8 @@ def convert(sources: dict[str, Source], work: Path, teacher_name: str, jobs: int
     posts = sources["telegram"]
     labelled = {f"telegram.{split}.chains": read_post_chains(posts, split) for split in ("train", "dev")}
     labelled["chat.train"] = read_chat(posts.labels, "train")
-    labelled["scenes.train.chains"] = list(read_chain_scenes(posts.labels / "scenes.chains.txt"))
+    for kind in ("chains", "groups"):
+        labelled[f"scenes.train.{kind}"] = list(read_chain_scenes(posts.labels / f"scenes.{kind}.txt"))
     for name, documents in labelled.items():
         DocBin(docs=teacher.pipe(to_doc(teacher, own) for own in documents)).to_disk(folder / f"{name}.spacy")
     _convert_speech(sources, folder)

@@ -17,8 +17,11 @@ from .name_maker import UD_CASES, NameMaker
 LONGEST_PHRASE = 4
 
 
-def with_couples(nlp: Language, doc: Doc, maker: NameMaker, rng: random.Random) -> Doc | None:
-    """«Туристы заблудились, их нашли» becomes «Олег Котов и Анна Рогова заблудились, их нашли»."""
+def with_couples(nlp: Language, doc: Doc, maker: NameMaker, rng: random.Random, opens: bool = False) -> Doc | None:
+    """«Туристы заблудились, их нашли» becomes «Олег Котов и Анна Рогова заблудились, их нашли».
+
+    If the couple `opens` the text, only its sentence and a few after it are kept.
+    """
     chains, includes = gold_chains(doc)
     plurals = list(_lone_plurals(doc, GoldChains(doc.text, chains, includes)))
     if not plurals:
@@ -46,6 +49,11 @@ def with_couples(nlp: Language, doc: Doc, maker: NameMaker, rng: random.Random) 
         kept.append([(start, start + len(name))])
         includes.append([])
         start += len(name) + len(joint)
+    if opens:
+        sentences = [own for own in edited.sents if own.end_char > span.start_char][: rng.randint(2, 4)]
+        first, last = sentences[0].start_char, sentences[-1].end_char
+        edited = edited[sentences[0].start : sentences[-1].end].as_doc()
+        kept = [[(start - first, end - first) for start, end in own if first <= start < end <= last] for own in kept]
     write_chain_groups(edited, Chains(kept, includes))
     return edited
 

@@ -1,5 +1,12 @@
+from functools import cache
+
 import pytest
 from support import COURT, NEWS, links, pipeline
+
+
+@cache
+def with_weights(weights):
+    return pipeline(person_mentions={"weights": weights})
 
 
 @pytest.mark.parametrize(
@@ -60,3 +67,19 @@ def test_the_threshold_trades_links_for_certainty():
 def test_a_threshold_is_a_probability():
     with pytest.raises(ValueError, match="from 0 to 1"):
         pipeline(pronoun_anaphora={"threshold": 40})(COURT)
+
+
+@pytest.mark.parametrize("weights", ["default", "open"])
+@pytest.mark.parametrize("couple", ["Иван и Мария", "Рогов и Белова", "Глеб Панин и Нина Зуева"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "{} пришли на встречу. Они опоздали.",
+        "На собрание пришли {}. Они сели в первом ряду.",
+        "{} выиграли турнир. Им вручили кубок.",
+        "{} заявили, что они не согласны.",
+    ],
+)
+def test_a_couple_that_opens_a_text_is_its_plural(weights, couple, text):
+    doc = with_weights(weights)(text.format(couple))
+    assert [link[1:] for link in links(doc)] == [tuple(name.split()[0] for name in couple.split(" и "))]

@@ -5,13 +5,15 @@ import random
 import numpy as np
 import pytest
 from spacy.training import Example
-from support import COUPLE, COURT, NEWS, TALK, needs_transformer
+from support import COUPLE, COURT, NEWS, TALK, needs_transformer, pipeline
 
+from spacy_corefru.anaphora.ranking import ANTECEDENT
 from spacy_corefru.document.appearances import read_appearances
-from spacy_corefru.learning.answers import names_lesson, nouns_lesson
+from spacy_corefru.learning.answers import names_lesson, nouns_lesson, pronouns_lesson
 from spacy_corefru.models.defaults import ENCODERS
-from spacy_corefru.models.network import UNKNOWN, network_arrays
+from spacy_corefru.models.network import UNKNOWN, load_network, network_arrays
 from spacy_corefru.models.vectors import bundled_vectors
+from spacy_corefru.models.weights import dump_arrays
 from spacy_corefru.training.linker import by_full_name
 from spacy_corefru.training.students.pages import GAP, Sheet, lay_out
 from spacy_corefru.training.templates import Wordings
@@ -45,6 +47,25 @@ def test_the_copy_in_torch_has_the_losses_of_the_network_itself(full):
     losses = page_losses(weights, as_tensors(page, vectors), ENCODERS["noun_coref"])
     expected = lesson.loss(network.predict(lesson.inputs))[0]
     assert sum(losses[head].item() for head in ("link", "left", "right")) == pytest.approx(expected, rel=0.002)
+
+
+@needs_transformer
+def test_refitting_groups_moves_no_other_candidate(tmp_path):
+    from spacy_corefru.training.students.groups import fit_groups
+
+    nlp, vectors, page = pipeline(), bundled_vectors(), tmp_path / "page.npz"
+    docs, network = [nlp(NEWS), nlp(COUPLE)], nlp.get_pipe("pronoun_anaphora").loaded_model
+    lessons = [pronouns_lesson(Example(doc, doc), None, False) for doc in docs]
+    page.write_bytes(dump_arrays(next(lay_out(map(Sheet, lessons), 1024, vectors))))
+    inputs, settings = (
+        lessons[1].inputs,
+        {"seed": 0, "steps": 5, "learn_rate": 0.1, "warmup_steps": 1, "decay_share": 1},
+    )
+    before = network.predict(inputs)[ANTECEDENT]
+    arrays = fit_groups(network_arrays(network), {page: 1}, vectors, ENCODERS["pronoun_anaphora"], settings)
+    gains = load_network(network, arrays, "refitted").predict(inputs)[ANTECEDENT] - before
+    is_group = inputs.pairs[ANTECEDENT].first != inputs.pairs[ANTECEDENT].last
+    assert gains[is_group].max() > 0.1 and np.allclose(gains[~is_group], 0, atol=1e-3)
 
 
 def test_the_linker_learns_from_full_names_alone(nlp):

@@ -52,7 +52,7 @@ def page_losses(weights: Tensors, page: Tensors, encoder: Mapping[str, Any]) -> 
         elif kind == "labels" and head != "governor":
             losses[head] = _cross_entropy(dense(weights, head, states).float(), labels).sum()
         elif column == ["labels"]:
-            losses[head] = _ranking_loss(rank(weights, head, states, page), page[f"pairs.{head}.anaphor"], labels)
+            losses[head] = ranking_loss(rank(weights, head, states, page), page[f"pairs.{head}.anaphor"], labels)
         elif name == "teacher.states":
             errors = dense(weights, STATES, states).float() - labels / STATE_SCALE
             losses[STATES] = (errors.square().mean(dim=1) * page["teacher.emphasis"]).sum()
@@ -71,7 +71,7 @@ def _syntax_loss(logits: Tensor, labels: Tensor) -> Tensor:
     return (sum(losses.values()) + (USED_CASE_WEIGHT - 1) * is_used * losses["Case"]).sum()
 
 
-def _ranking_loss(logits: Tensor, anaphors: Tensor, labels: Tensor) -> Tensor:
+def ranking_loss(logits: Tensor, anaphors: Tensor, labels: Tensor) -> Tensor:
     """Against the teacher's chances; or, where the labels say which pairs are right, that of their total chance."""
     _, rows, counts = torch.unique_consecutive(anaphors, return_inverse=True, return_counts=True)
     places = rows, torch.arange(len(rows)) - (counts.cumsum(0) - counts)[rows]

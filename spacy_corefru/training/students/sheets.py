@@ -84,11 +84,15 @@ def parsed_roles(shop: Workshop, settings: Mapping[str, Any], rng: random.Random
 
 
 def gold_pronouns(shop: Workshop, settings: Mapping[str, Any], rng: random.Random) -> Iterator[Sheet]:
-    """The pronouns of some `splits`. With `couples`, splits to draw names from, a plural noun becomes «X и Y»."""
+    """The pronouns of some `splits`. With `couples`, splits to draw names from, a plural noun becomes «X и Y».
+
+    With `opens` too, each text is a few sentences that start with the couple's.
+    """
     docs = read_docs(_blank().vocab, shop.work / "corpus", settings["splits"])
     if "couples" in settings:
         maker = NameMaker(read_docs(_blank().vocab, shop.work / "corpus", settings["couples"]), rng)
-        docs = [edited for doc in docs if (edited := with_couples(_blank(), doc, maker, rng))]
+        opens = settings.get("opens", False)
+        docs = [edited for doc in docs if (edited := with_couples(_blank(), doc, maker, rng, opens))]
     for doc in rng.sample(docs, len(docs)):
         yield Sheet(pronouns_lesson(Example(_with_persons(shop, doc, rng), doc), None, wide=False))
 

@@ -1,4 +1,4 @@
-"""The step that trains a student: it lays out its pages, fits it, and saves each of its networks."""
+"""The steps that train a student: each lays out its pages, fits it, and saves its networks."""
 
 import random
 import shutil
@@ -19,6 +19,7 @@ from ...models.vectors import VECTORS, Vectors
 from ...models.weights import bundled_arrays, dump_arrays, load_arrays
 from ...names.bundled import LATTICE
 from ...rewrite import roles
+from ..bundle import GROUPS
 from ..processes import in_processes
 from ..recipes import load_recipe
 from .pages import STATE_WIDTH, lay_out
@@ -38,6 +39,19 @@ def train_student(config_file: Path, work: Path, weights: Path, weight_set: str,
     config, folder = load_recipe(config_file, weight_set), work / "pages" / config_file.stem
     write_pages(config, Workshop(work, weights, weight_set), folder, jobs)
     fit_student(config, ENCODERS[config["student"]["networks"][0]], folder, work, weight_set)
+    shutil.rmtree(folder)
+
+
+def train_groups(config_file: Path, work: Path, weights: Path, weight_set: str, jobs: int) -> None:
+    """Save the trained pronoun ranker in `work/groups`, with its weights for groups refitted."""
+    from .groups import fit_groups  # It imports torch, which the processes that make pages do not need.
+
+    config, folder, name = load_recipe(config_file, weight_set), work / "pages" / GROUPS, "pronoun_anaphora"
+    write_pages(config, Workshop(work, weights, weight_set), folder, jobs)
+    arrays = load_arrays(work / name / "model-last" / name / WEIGHTS_FILE)
+    arrays = fit_groups(arrays, _drawn(config, folder), _vectors(work), ENCODERS[name], config["training"])
+    (work / GROUPS).mkdir(exist_ok=True)
+    (work / GROUPS / WEIGHTS_FILE).write_bytes(dump_arrays(arrays))
     shutil.rmtree(folder)
 
 
@@ -89,9 +103,7 @@ def fit_student(config: Any, encoder: dict[str, Any], pages: Path, work: Path, w
     if start := config["student"].get("start_from"):
         earlier = load_arrays(work / start / "model-last" / start / WEIGHTS_FILE)
         arrays |= {key: earlier[key] for key in arrays.keys() & earlier.keys()}
-    sections = config["pages"].items()
-    drawn = {file: own["weight"] for name, own in sections for file in sorted((pages / name).rglob("*.npz"))}
-    arrays = fit(arrays, drawn, vectors, encoder, config["training"]) | vectors.to_arrays()
+    arrays = fit(arrays, _drawn(config, pages), vectors, encoder, config["training"]) | vectors.to_arrays()
     for name, network in networks.items():
         (work / name).mkdir(exist_ok=True)
         if name == roles.WEIGHTS:
@@ -102,6 +114,11 @@ def fit_student(config: Any, encoder: dict[str, Any], pages: Path, work: Path, w
             pipe: Any = alone.add_pipe(name, config=settings)
             pipe.from_arrays(arrays | FeatureWeights({}).to_arrays(LATTICE), name)
             alone.to_disk(work / name / "model-last")
+
+
+def _drawn(config: Any, pages: Path) -> dict[Path, float]:
+    sections = config["pages"].items()
+    return {file: own["weight"] for name, own in sections for file in sorted((pages / name).rglob("*.npz"))}
 
 
 def _network(nlp: Any, name: str, settings: dict[str, Any]) -> Model:
