@@ -50,6 +50,9 @@ def _roles_and_genders(tag: str) -> list[tuple[str, str]]:
 def paradigms(lemma: str, role: str, gender: str) -> list[Paradigm]:
     """The ways in which this nominative can decline, the usual one first."""
     fixed = (lemma,) * 6
+    if (role, gender) == (LAST, MASC) and lemma.endswith("енко"):
+        # Old prose declines these, in either of two ways: «с Шевченком», «с Шевченкой».
+        return [fixed, _forms(lemma, lemma[:-1], "а у а ом е"), _forms(lemma, lemma[:-1], "и е у ой е")]
     if len(lemma) < 2 or not "а" <= lemma[-1] <= "я" or lemma[-1] in "еиоуыэюъ":
         return [fixed]
     declined = _surname(lemma, gender) if role == LAST else _noun(lemma, role, gender)
@@ -178,6 +181,7 @@ def possible_lemmas(form: str) -> list[str]:
             ending = ending.strip("-")
             lemmas.append(stem[:-1] + "ий" if stem[-1] + ending == "ьй" else stem + ending)
             if not ending:
+                lemmas += [stem + "о"] * stem.endswith("енк")
                 lemmas += [lemma for lemma, short in _IRREGULAR_STEMS.items() if short == stem]
                 if stem[-1] == "ц" and not stem.endswith("ец"):
                     lemmas.append(re.sub("[йь]?ц$", "ец", stem))

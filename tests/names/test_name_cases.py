@@ -80,3 +80,9 @@ def test_a_vowel_comes_back_only_to_a_surname_that_has_it(nlp, written, last):
 def test_an_abbreviation_with_a_small_prefix_is_no_name(nlp, text, names):
     doc = nlp(text)
     assert [span.text for span in doc.spans["person_mentions"]] == names
+
+
+@pytest.mark.parametrize("form", ["У Коваленка болела голова.", "Все подали руку Коваленку.", "Спорили с Коваленком."])
+def test_old_prose_declines_a_surname_in_enko(nlp, form):
+    doc = nlp(f"Учитель Коваленко вошёл. {form}")
+    assert [(person.name, len(person.mentions)) for person in doc._.persons] == [("Коваленко", 2)]
