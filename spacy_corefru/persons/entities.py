@@ -12,6 +12,7 @@ from ..names.word_features import UNLISTED, looks_slavic, standing
 from ..russian.declension import FIRST, LAST, MASC, PATRONYMIC
 from ..russian.diminutives import is_pet_name
 from .comparison import contradicts, is_initial, within
+from .gathering import MANY
 
 UNRELATED = "unrelated"
 """The feature of two entities with no word in common."""
@@ -49,10 +50,26 @@ class Entity:
         return entity
 
     def contradicts(self, other: "Entity") -> bool:
-        """Whether any name of one contradicts any of the other, or a list of people keeps them apart."""
+        """Whether any name of one contradicts any of the other, or their titles or a list keep them apart."""
+        if self.is_titled_unlike(other) or other.is_titled_unlike(self):
+            return True
         if (self.pin or other.pin) and (self._is_kept_from(other) or other._is_kept_from(self)):
             return True
         return any(contradicts(mine, theirs) for mine in self.forms for theirs in other.forms)
+
+    def is_titled_unlike(self, other: "Entity") -> bool:
+        """One who goes by «князь Василий» throughout is not a «Василий Денисов» who is often named and never so."""
+        if len(other.members) < MANY or not other.form.last or not self._usual_address:
+            return False
+        return self._usual_address not in other.addresses
+
+    @cached_property
+    def _usual_address(self) -> str | None:
+        """The one that most mentions of a frequent lone first name have."""
+        if len(self.members) < MANY or self.form.last or self.form.patronymic:
+            return None
+        ((address, count),) = Counter([self._mentions[i].name.address for i in self.members]).most_common(1)
+        return address if 2 * count > len(self.members) else None
 
     def _is_kept_from(self, other: "Entity") -> bool:
         """Two rows are two people. And where the town «Владимир» is ignored, «Владимир Котов» is still a person."""

@@ -82,6 +82,7 @@ class _Placer:
         count = len(self.names.variants[v].mentions)
         weighty = (own for own in tried if (is_joined if own is home else MANY * len(own.members) > count))
         targets = [own for own in weighty if not any(contradicts(form, other) for other in self.forms[own])]
+        targets = [own for own in targets if not self._by_itself(v).is_titled_unlike(self._without(own, v))]
         # A name that a hero bears throughout a book is theirs however far from the full one, unless it is another's.
         is_settled = home in targets and count >= MANY
         if len(targets) <= is_settled:
@@ -118,6 +119,11 @@ class _Placer:
     def _by_itself(self, v: int) -> Entity:
         return self._alone.get(v) or self._alone.setdefault(v, self.names.entity([v]))
 
+    def _without(self, entity: Entity, v: int) -> Entity:
+        if (entity, v) not in self._others:
+            self._others[entity, v] = self.names.entity([w for w in entity.variants if w != v])
+        return self._others[entity, v]
+
     def _history(self, i: int, v: int, entity: Entity, kind: str) -> dict[str, float]:
         start, size = self.names.mentions[i].start, math.log(len(self.names.variants[v].mentions)) / 2
         features: dict[str, float] = {"bias": 1}
@@ -131,8 +137,7 @@ class _Placer:
 
     def _option(self, i: int, v: int, entity: Entity, is_latest: bool) -> Option:
         mention, form = self.names.mentions[i], self.names.variants[v].form
-        if (others := self._others.get((entity, v))) is None:
-            others = self._others[entity, v] = self.names.entity([w for w in entity.variants if w != v])
+        others = self._without(entity, v)
         name, after = mention.name, bisect_left(others.places, mention.start)
         gaps = [abs(place - mention.start) for place in others.places[max(after - 1, 0) : after + 1]]
         features = title_features(

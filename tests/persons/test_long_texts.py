@@ -39,3 +39,10 @@ def test_a_surname_that_two_men_bear_alike_is_not_given_whole_to_one(nlp):
     # Nor is it one third man: only within a scene is it likely to mean the same one.
     counts = [(person.name, len(person.mentions)) for person in doc._.persons]
     assert counts == [("Илья Ростов", 3), ("Николай Ростов", 3), *[("Ростов", 15)] * 3]
+
+
+@pytest.mark.parametrize(("title", "is_apart"), [("князь ", True), ("", False)])
+def test_one_who_always_has_a_title_is_not_a_namesake_who_never_does(nlp, title, is_apart):
+    page = "Приехал Глеб Рощин. " + scene("Рощин", 4) + scene(f"{title}Глеб", 4)
+    doc = nlp(page * 12)
+    assert sorted(len(person.mentions) for person in doc._.persons) == ([48, 60] if is_apart else [108])
