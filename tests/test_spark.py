@@ -31,7 +31,9 @@ def test_spark_gives_what_a_plain_run_gives(session):
     results = {row.id: row.corefru.asDict(recursive=True) for row in rows}
     nlp = load()
     for i in (0, 2, 3, 4):
-        assert results[i] == json.loads(json.dumps(to_record(nlp(texts[i])))) | {"error": None}
+        # Spark's workers have one thread, and BLAS sums in another order with several.
+        record = json.dumps(to_record(nlp(texts[i])) | {"error": None})
+        assert results[i] == json.loads(record, parse_float=lambda score: pytest.approx(float(score), abs=2e-4))
     assert (results[1]["error"], results[1]["persons"]) == ("the text is null", None)
     assert "over the limit" in results[5]["error"]
 
