@@ -180,7 +180,7 @@ def test_several_processes_after_a_first_call(accurate):
 @needs_transformer
 def test_training_a_component_changes_its_heads_and_leaves_the_others(accurate, tmp_path):
     nlp, before = load(accurate=True, nouns=False, quotes=False), snapshot(accurate(COURT))
-    reference = nlp.make_doc("Вчера кексик скинул макет.")
+    reference = nlp.make_doc("Вчера кексик подгорел в духовке.")
     reference.ents = [reference.char_span(6, 12, "PER")]
     optimizer = nlp.resume_training()
     for _ in range(20):
