@@ -3,7 +3,7 @@
 import random
 
 import pytest
-from support import cast
+from support import cast, pipeline
 
 DEEDS = "вошёл в комнату.|долго молчал.|посмотрел в окно.|сел за стол.|ничего не ответил.|вышел в сад.".split("|")
 INTERLUDE = "День был тёплый, и на улице долго шёл дождь. " * 200
@@ -46,3 +46,9 @@ def test_one_who_always_has_a_title_is_not_a_namesake_who_never_does(nlp, title,
     page = "Приехал Глеб Рощин. " + scene("Рощин", 4) + scene(f"{title}Глеб", 4)
     doc = nlp(page * 12)
     assert sorted(len(person.mentions) for person in doc._.persons) == ([48, 60] if is_apart else [108])
+
+
+def test_a_list_overrules_titles():
+    nlp = pipeline("name_coref", name_coref={"known_people": [{"id": "G", "name": "Глеб Рощин", "aliases": ["Глеб"]}]})
+    doc = nlp((scene("Глеб Рощин", 4) + scene("князь Глеб", 4)) * 12)
+    assert [(person.id, len(person.mentions)) for person in doc._.persons] == [("G", 96)]
